@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(trawl VERSION 0.1.0 LANGUAGES CXX)
+
+option(TRAWL_TESTS "Build the tests" ON)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+# A stage may use only those listed before it.
+foreach(stage base value pattern syntax vector builtins plan check optimizer
+              store ingest exec output engine cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${stage}/CMakeLists.txt)
+    add_subdirectory(src/${stage})
+  endif()
+endforeach()
+
+if(TRAWL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

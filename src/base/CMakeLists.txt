@@ -1,0 +1,1 @@
+trawl_stage(base USES fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash)

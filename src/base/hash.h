@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace trawl {
+
+/// XXH3: the same on every machine and in every release, so it may be stored.
+uint64_t hash_bytes(std::string_view bytes);
+
+/// Folds a number into a hash. Every bit of either affects every bit of the result.
+inline uint64_t hash_combine(uint64_t hash, uint64_t number) {
+  const auto product = static_cast<__uint128_t>(hash ^ number ^ 0x2545f4914f6cdd1dULL) *  //
+                       0x9e3779b97f4a7c15ULL;
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+}
+
+}  // namespace trawl

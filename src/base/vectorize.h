@@ -1,0 +1,14 @@
+#pragma once
+
+/// Marks a function whose loops the compiler should vectorize. It is compiled for several
+/// instruction sets, and the loader picks the best that the machine has.
+///
+/// Such a function must be `noexcept`: GCC assumes that its dispatcher never throws.
+#if defined(__clang__) || defined(__SANITIZE_THREAD__)
+#define TRAWL_VECTORIZE
+#elif defined(__x86_64__)
+#define TRAWL_VECTORIZE \
+  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define TRAWL_VECTORIZE
+#endif

@@ -1,0 +1,1 @@
+trawl_stage(builtins USES trawl_vector)

@@ -1,0 +1,1 @@
+trawl_stage(plan USES trawl_builtins)

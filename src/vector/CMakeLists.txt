@@ -1,0 +1,1 @@
+trawl_stage(vector USES trawl_value)

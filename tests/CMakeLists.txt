@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+# Tests spend their time in the product, so their own code is built for a quick compile.
+add_compile_options(-O0)
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+# One program for each folder of unit/, which is named after the stage that it tests.
+file(GLOB stages RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit CONFIGURE_DEPENDS unit/*)
+foreach(stage IN LISTS stages)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/${stage}/*.cpp)
+  add_executable(${stage}_test ${sources})
+  target_link_libraries(${stage}_test PRIVATE trawl_${stage} GTest::gmock GTest::gtest_main)
+  add_test(NAME unit/${stage} COMMAND ${stage}_test --gtest_brief=1
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
