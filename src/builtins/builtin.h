@@ -44,8 +44,8 @@ struct Call {
   /// For results and scratch. It lives no longer than the arguments, so results may share them.
   /// Once the call returns, a boxed argument's address may be reused for another value.
   Arena& arena;
-  /// Null at first. It belongs to this place in the query, on this thread, for one run, and
-  /// outlives every result: what it boxes at the depth of `arena` or deeper may be returned.
+  /// Null at first. It belongs to this place in the query, on this thread, for one run. It outlives
+  /// every result, so values that it never frees may be boxed at depth 0 and returned.
   std::unique_ptr<KernelState>& state;
 };
 
