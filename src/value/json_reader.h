@@ -33,7 +33,7 @@ class JsonReader {
   explicit JsonReader(Rules rules, UnknownField unknown_field = {});
   ~JsonReader();
 
-  /// Throws JsonMismatch.
+  /// Throws JsonMismatch. `type` must last as long as the reader, which remembers it.
   Word read(std::string_view json, TypeRef type, Arena& arena);
 
  private:
