@@ -1,0 +1,164 @@
+#include <csv.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <memory>
+
+#include "base/number_text.h"
+#include "check/data_literals.h"
+#include "value/address.h"
+
+namespace trawl::check {
+namespace {
+
+/// The header and then the rows, all of one width.
+struct Cells {
+  std::vector<std::string> items;
+  size_t width = 0;
+
+  size_t rows() const { return items.size() / width - 1; }
+  const std::string& at(size_t row, size_t column) const {
+    return items[(row + 1) * width + column];
+  }
+};
+
+class CsvReader {
+ public:
+  CsvReader() { csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI); }
+  ~CsvReader() { csv_free(&parser_); }
+
+  /// Feeds libcsv a line at a time, so that a mistake has a place.
+  Cells read(std::string_view body) && {
+    for (size_t at = 0, size = 0; at < body.size(); at += size) {
+      size = std::min(body.find('\n', at), body.size() - 1) + 1 - at;
+      const size_t taken = csv_parse(&parser_, body.data() + at, size, on_item, on_row, this);
+      if (taken < size) throw MalformedData{"a quote in CSV is misplaced", at + taken};
+      if (!row_ended_) continue;
+      end_row();
+      row_offset_ = at + size;
+    }
+    if (csv_fini(&parser_, on_item, on_row, this) != 0) {
+      throw MalformedData{"a quote in this CSV row is never closed", row_offset_};
+    }
+    if (cells_.width == 0) throw MalformedData{"CSV needs a line that names its fields"};
+    return std::move(cells_);
+  }
+
+ private:
+  static void on_item(void* text, size_t size, void* self) {
+    static_cast<CsvReader*>(self)->cells_.items.emplace_back(
+        std::string_view(static_cast<char*>(text), size));
+  }
+  static void on_row(int /*terminator*/, void* self) {
+    static_cast<CsvReader*>(self)->row_ended_ = true;
+  }
+
+  void end_row() {
+    const size_t count = cells_.items.size() - row_start_;
+    if (cells_.width == 0) cells_.width = count;
+    if (count != cells_.width) {
+      throw MalformedData{
+          fmt::format("this CSV row has {} items, but the header has {}", count, cells_.width),
+          row_offset_};
+    }
+    row_start_ = cells_.items.size();
+    row_ended_ = false;
+  }
+
+  csv_parser parser_{};
+  Cells cells_;
+  size_t row_start_ = 0;  ///< In `cells_.items`.
+  size_t row_offset_ = 0;
+  bool row_ended_ = false;
+};
+
+/// As in a query, only a number with a fraction may have an exponent.
+std::optional<double> parse_float(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.find_first_of("eE"));
+  if (!parse_decimal(digits) || (digits != text && digits.find('.') == digits.npos)) return {};
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+TypeKind kind_of_item(std::string_view text) {
+  if (parse_integer(text)) return TypeKind::kInteger;
+  if (parse_float(text)) return TypeKind::kFloat;
+  return text == "true" || text == "false" ? TypeKind::kBool : kind_of_text(text);
+}
+
+TypeKind kind_of_column(const Cells& cells, size_t column) {
+  const auto is_number = [](TypeKind kind) {
+    return kind == TypeKind::kInteger || kind == TypeKind::kFloat;
+  };
+  std::optional<TypeKind> common;
+  for (size_t row = 0; row < cells.rows(); ++row) {
+    if (cells.at(row, column).empty()) continue;
+    const TypeKind kind = kind_of_item(cells.at(row, column));
+    if (common.value_or(kind) == kind) {
+      common = kind;
+    } else if (is_number(kind) && is_number(*common)) {
+      common = TypeKind::kFloat;
+    } else {
+      return TypeKind::kString;
+    }
+  }
+  return common.value_or(TypeKind::kString);
+}
+
+Word value_of_item(std::string_view text, TypeKind kind, Arena& arena) {
+  if (kind == TypeKind::kString) return make_bytes(arena, text, is_plain_text(text));
+  if (text.empty()) return kNull;
+  switch (kind) {
+    case TypeKind::kInteger: return make_integer(arena, *parse_integer(text));
+    case TypeKind::kFloat: return make_float(*parse_float(text));
+    case TypeKind::kBool: return text == "true" ? 1 : 0;
+    case TypeKind::kIpAddress: return make_address(arena, *parse_ip_address(text));
+    case TypeKind::kIpSubnet: return make_subnet(arena, *parse_ip_subnet(text));
+    default: return static_cast<Word>(parse_mac_address(text)->bits);
+  }
+}
+
+TypeRef row_type(const Cells& cells, TypePool& types) {
+  std::vector<Field> fields;
+  for (size_t column = 0; column < cells.width; ++column) {
+    Field field{cells.items[column], scalar_type(kind_of_column(cells, column))};
+    for (size_t row = 0; row < cells.rows() && !field.type->is(TypeKind::kString); ++row) {
+      field.nullable |= cells.at(row, column).empty();
+    }
+    fields.push_back(std::move(field));
+  }
+  const TypeRef type = types.record(std::move(fields));
+  const auto name_of = [&](uint32_t column) -> std::string_view { return cells.items[column]; };
+  const auto repeat = std::ranges::adjacent_find(type->by_name, {}, name_of);
+  if (repeat != type->by_name.end()) {
+    throw MalformedData{fmt::format("this CSV has two fields named `{}`", name_of(*repeat)), 1};
+  }
+  return type;
+}
+
+}  // namespace
+
+TypeKind kind_of_text(std::string_view text) {
+  if (parse_ip_address(text)) return TypeKind::kIpAddress;
+  if (parse_ip_subnet(text)) return TypeKind::kIpSubnet;
+  return parse_mac_address(text) ? TypeKind::kMacAddress : TypeKind::kString;
+}
+
+TypedValue read_csv_literal(std::string_view body, TypePool& types, Arena& arena) {
+  const Cells cells = CsvReader().read(body);
+  const TypeRef type = row_type(cells, types);
+  const NewWords list = allocate_list(arena, cells.rows());
+  for (size_t row = 0; row < cells.rows(); ++row) {
+    const NewWords record = allocate_record(arena, cells.width);
+    for (size_t column = 0; column < cells.width; ++column) {
+      record.parts[column] =
+          value_of_item(cells.at(row, column), type->fields[column].type->kind, arena);
+    }
+    list.parts[row] = record.word;
+  }
+  return {types.list(type), list.word};
+}
+
+}  // namespace trawl::check

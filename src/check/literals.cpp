@@ -1,0 +1,87 @@
+#include "check/literals.h"
+
+#include <charconv>
+
+#include "base/number_text.h"
+#include "check/data_literals.h"
+#include "check/type_rules.h"
+#include "pattern/literals.h"
+
+namespace trawl::check {
+namespace {
+
+using syntax::NodeKind;
+
+TypedValue number(const syntax::Node& node, Arena& arena, const Reporter& reporter) {
+  if (node.is(NodeKind::kInteger)) {
+    const auto value = parse_integer(node.text);
+    if (value) return {scalar_type(TypeKind::kInteger), make_integer(arena, *value)};
+    reporter.report({Code::kBadNumber, node.place, "this Integer is above 9223372036854775807"});
+  } else {
+    double value = 0;
+    if (std::from_chars(node.text.begin(), node.text.end(), value).ec == std::errc()) {
+      return {scalar_type(TypeKind::kFloat), make_float(value)};
+    }
+    reporter.report({Code::kBadNumber, node.place, "this Float is out of range"});
+  }
+  return {error_type(), kNull};
+}
+
+TypedValue matcher(TypeKind kind, const pattern::CompiledLiteral& compiled, plan::Plan& plan) {
+  return {plan.types.generic(kind, compiled.captures),
+          make_matcher(plan.arena(), compiled.matcher)};
+}
+
+TypedValue value_of(const syntax::Node& node, plan::Plan& plan, const Reporter& reporter) {
+  const std::string_view text = node.text;
+  switch (node.kind) {
+    case NodeKind::kBool: return {scalar_type(TypeKind::kBool), node.flag ? 1 : 0};
+    case NodeKind::kString:
+      return {scalar_type(TypeKind::kString), make_bytes(plan.arena(), text, is_plain_text(text))};
+    case NodeKind::kCsv: return read_csv_literal(text, plan.types, plan.arena());
+    case NodeKind::kJson: return read_json_literal(text, plan.types, plan.arena());
+    case NodeKind::kRegex:
+      return matcher(TypeKind::kRegex, pattern::compile_regex(text, plan.types), plan);
+    case NodeKind::kPattern:
+      return matcher(TypeKind::kPattern, pattern::compile_line_pattern(text, plan.types), plan);
+    case NodeKind::kBlockPattern:
+      return matcher(TypeKind::kPatternBlocks, pattern::compile_block_pattern(text, plan.types),
+                     plan);
+    default: return number(node, plan.arena(), reporter);
+  }
+}
+
+/// Where a byte of a literal's text lies in its spelling, which has delimiters and may have CRLF.
+size_t offset_in_spelling(std::string_view spelling, size_t offset) {
+  size_t at = spelling.starts_with('"') ? spelling.find_first_of("\r\n")
+              : spelling.starts_with("re`") || spelling.starts_with("```") ? 3
+                                                                           : 1;
+  for (; offset > 0 && at < spelling.size(); --offset) {
+    at += spelling.substr(at, 2) == "\r\n" ? 2 : 1;
+  }
+  return at;
+}
+
+}  // namespace
+
+plan::Expr* lower_literal(const syntax::Node& node, plan::Plan& plan, const Reporter& reporter) {
+  const auto malformed = [&](Code code, const std::string& message, size_t offset) {
+    reporter.report_inside({code, node.place, message},
+                           offset_in_spelling(reporter.spelling(node.place), offset));
+  };
+  TypedValue made{error_type(), kNull};
+  try {
+    made = value_of(node, plan, reporter);
+  } catch (const pattern::SyntaxError& error) {
+    malformed(Code::kBadMatcher, error.message, error.offset);
+  } catch (const MalformedData& error) {
+    malformed(Code::kBadData, error.message, error.offset);
+  }
+  plan::Expr* literal = plan.literal(made.type, made.word, node.place);
+  if (node.is(NodeKind::kInteger) || node.is(NodeKind::kFloat) || node.is(NodeKind::kString)) {
+    plan.slots.back().token = node.place;
+  }
+  return literal;
+}
+
+}  // namespace trawl::check

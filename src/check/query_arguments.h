@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "check/compile.h"
+#include "check/program.h"
+
+namespace trawl::check {
+
+/// A literal for each parameter of the `@query` function; nothing after a mistake. `function` is
+/// null for a main expression, which takes no arguments. `place` stands for the query as a whole.
+std::optional<std::vector<Argument>> read_query_arguments(Program& program,
+                                                          const Definition* function, Place place,
+                                                          const Options& options);
+
+}  // namespace trawl::check

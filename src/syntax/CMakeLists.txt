@@ -1,0 +1,1 @@
+trawl_stage(syntax USES trawl_base)
