@@ -7,6 +7,7 @@
 
 #include "value/address_set.h"
 #include "value/compare.h"
+#include "value/short_text.h"
 #include "value/time.h"
 
 namespace trawl {
@@ -43,28 +44,8 @@ void append_float(double number, ByteBuffer& out) {
   }
 }
 
-/// An octet's digits and a dot, then in the last byte how many digits there are.
-constexpr auto kOctets = [] {
-  std::array<std::array<char, 8>, 256> octets{};
-  for (int n = 0; n < 256; ++n) {
-    char size = 0;
-    for (const int unit : {100, 10, 1}) {
-      if (n >= unit || unit == 1) octets[n][size++] = static_cast<char>('0' + n / unit % 10);
-    }
-    octets[n][size] = '.';
-    octets[n].back() = size;
-  }
-  return octets;
-}();
-
 void append_ipv4(uint32_t bits, ByteBuffer& out) {
-  char* at = out.reserve(16);
-  for (const int shift : {24, 16, 8, 0}) {
-    const auto& octet = kOctets[bits >> shift & 0xff];
-    std::memcpy(at, octet.data(), 4);
-    at += octet.back() + 1;
-  }
-  out.commit(at - 1);
+  out.commit(write_ipv4(out.reserve(kShortTextRoom), bits));
 }
 
 /// RFC 5952, but never with a dotted tail, which inet_ntop would write.

@@ -1,0 +1,1 @@
+trawl_stage(output USES trawl_vector)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/byte_buffer.h"
+#include "value/view.h"
+
+namespace trawl::output {
+
+/// A format that writes each row as its cells with fixed text around them.
+struct Layout {
+  /// Writes any value but null. May throw a Fault.
+  using AppendCell = void (*)(const View& view, TypeRef type, Word word, ByteBuffer& out);
+
+  std::string header;
+  std::vector<std::string> before_cell;  ///< For each column.
+  std::string after_row;
+  std::string footer;
+  std::string footer_if_empty;
+  /// How many bytes at the start of a row part it from the row before, so are dropped from the
+  /// first.
+  size_t separator_size = 0;
+
+  AppendCell append_cell = nullptr;
+  std::string_view null_text;
+  bool quotes_text = false;  ///< Whether strings and addresses stand in double quotes.
+  /// Whether text without controls, `"`, `,` or `\` is written as it is, if it starts harmlessly.
+  bool copies_plain_text = true;
+};
+
+// Each takes a record type.
+
+/// RFC 4180. For a terminal, control characters are escaped.
+Layout csv_layout(TypeRef row_type, bool for_terminal);
+Layout json_layout(TypeRef row_type);
+Layout json_lines_layout(TypeRef row_type);
+Layout markdown_layout(TypeRef row_type);
+
+}  // namespace trawl::output

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "vector/row_sink.h"
+
+namespace trawl::output {
+
+enum class Format { kTable, kCsv, kJson, kJsonLines, kMarkdown };
+
+/// Where a sink's bytes go.
+struct Destination {
+  std::function<void(std::string_view)> write;  ///< May throw.
+  size_t terminal_width = 0;                    ///< 0 unless it is a terminal.
+  bool colour = false;
+};
+
+/// A sink for one result. It writes nothing before the first row, or the end of an empty result.
+std::unique_ptr<RowSink> make_sink(Format format, Destination destination);
+
+}  // namespace trawl::output

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <cstring>
+
+/// The text of integers and IPv4 addresses, for loops that write millions. Each function needs
+/// kShortTextRoom bytes at `at`, may clobber them all, and returns the end of its text.
+namespace trawl {
+
+inline constexpr size_t kShortTextRoom = 24;
+
+/// The digits of each number below 1000, and in the last byte how many there are.
+inline constexpr auto kSmallNumbers = [] {
+  std::array<std::array<char, 4>, 1000> numbers{};
+  for (int n = 0; n < 1000; ++n) {
+    for (const int unit : {100, 10, 1}) {
+      if (n >= unit || unit == 1)
+        numbers[n][numbers[n][3]++] = static_cast<char>('0' + n / unit % 10);
+    }
+  }
+  return numbers;
+}();
+
+inline char* write_small_number(char* at, uint32_t number) {
+  std::memcpy(at, kSmallNumbers[number].data(), 4);
+  return at + kSmallNumbers[number][3];
+}
+
+inline char* write_integer(char* at, int64_t number) {
+  if (number < 0 || number >= 100'000) return std::to_chars(at, at + kShortTextRoom, number).ptr;
+  const auto small = static_cast<uint32_t>(number);
+  if (small < 1000) return write_small_number(at, small);
+  at = write_small_number(at, small / 100);
+  std::memcpy(at, &kSmallNumbers[100 + small % 100][1], 2);
+  return at + 2;
+}
+
+inline char* write_ipv4(char* at, uint32_t bits) {
+#pragma GCC unroll 4
+  for (int shift = 24; shift >= 0; shift -= 8) {
+    at = write_small_number(at, bits >> shift & 0xff);
+    *at++ = '.';
+  }
+  return at - 1;
+}
+
+}  // namespace trawl
