@@ -1,1 +1,1 @@
-trawl_stage(base USES fmt::fmt Threads::Threads PRIVATE ICU::uc PkgConfig::xxhash)
+trawl_stage(base USES fmt::fmt Threads::Threads PRIVATE ICU::uc PkgConfig::xxhash ${LIBCSV})

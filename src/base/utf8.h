@@ -15,7 +15,7 @@ constexpr size_t count_characters(std::string_view text) {
   return count;
 }
 
-/// Where the character at `offset` ends. `offset` must lie within `text`.
+/// Where the character at `offset` ends; one further on if `offset` is the end of `text`.
 constexpr size_t next_character(std::string_view text, size_t offset) {
   do {
     ++offset;

@@ -1,1 +1,1 @@
-trawl_stage(builtins USES trawl_vector)
+trawl_stage(builtins USES trawl_pattern trawl_vector)

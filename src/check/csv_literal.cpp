@@ -1,10 +1,10 @@
-#include <csv.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <memory>
 
+#include "base/csv_reader.h"
 #include "base/number_text.h"
 #include "check/data_literals.h"
 #include "value/address.h"
@@ -23,55 +23,18 @@ struct Cells {
   }
 };
 
-class CsvReader {
- public:
-  CsvReader() { csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI); }
-  ~CsvReader() { csv_free(&parser_); }
-
-  /// Feeds libcsv a line at a time, so that a mistake has a place.
-  Cells read(std::string_view body) && {
-    for (size_t at = 0, size = 0; at < body.size(); at += size) {
-      size = std::min(body.find('\n', at), body.size() - 1) + 1 - at;
-      const size_t taken = csv_parse(&parser_, body.data() + at, size, on_item, on_row, this);
-      if (taken < size) throw MalformedData{"a quote in CSV is misplaced", at + taken};
-      if (!row_ended_) continue;
-      end_row();
-      row_offset_ = at + size;
-    }
-    if (csv_fini(&parser_, on_item, on_row, this) != 0) {
-      throw MalformedData{"a quote in this CSV row is never closed", row_offset_};
-    }
-    if (cells_.width == 0) throw MalformedData{"CSV needs a line that names its fields"};
-    return std::move(cells_);
+Cells read_cells(std::string_view body) {
+  Cells cells;
+  try {
+    cells.width = read_csv(body, [&](std::span<const std::string> row) {
+      cells.items.insert(cells.items.end(), row.begin(), row.end());
+    });
+  } catch (const CsvError& error) {
+    throw MalformedData{error.message, error.offset};
   }
-
- private:
-  static void on_item(void* text, size_t size, void* self) {
-    static_cast<CsvReader*>(self)->cells_.items.emplace_back(
-        std::string_view(static_cast<char*>(text), size));
-  }
-  static void on_row(int /*terminator*/, void* self) {
-    static_cast<CsvReader*>(self)->row_ended_ = true;
-  }
-
-  void end_row() {
-    const size_t count = cells_.items.size() - row_start_;
-    if (cells_.width == 0) cells_.width = count;
-    if (count != cells_.width) {
-      throw MalformedData{
-          fmt::format("this CSV row has {} items, but the header has {}", count, cells_.width),
-          row_offset_};
-    }
-    row_start_ = cells_.items.size();
-    row_ended_ = false;
-  }
-
-  csv_parser parser_{};
-  Cells cells_;
-  size_t row_start_ = 0;  ///< In `cells_.items`.
-  size_t row_offset_ = 0;
-  bool row_ended_ = false;
-};
+  if (cells.width == 0) throw MalformedData{"CSV needs a line that names its fields"};
+  return cells;
+}
 
 /// As in a query, only a number with a fraction may have an exponent.
 std::optional<double> parse_float(std::string_view text) {
@@ -147,7 +110,7 @@ TypeKind kind_of_text(std::string_view text) {
 }
 
 TypedValue read_csv_literal(std::string_view body, TypePool& types, Arena& arena) {
-  const Cells cells = CsvReader().read(body);
+  const Cells cells = read_cells(body);
   const TypeRef type = row_type(cells, types);
   const NewWords list = allocate_list(arena, cells.rows());
   for (size_t row = 0; row < cells.rows(); ++row) {

@@ -1,1 +1,1 @@
-trawl_stage(pattern USES trawl_value PRIVATE PkgConfig::pcre2 PkgConfig::re2 simdjson::simdjson)
+trawl_stage(pattern USES trawl_value PRIVATE PkgConfig::pcre2 PkgConfig::re2)

@@ -308,6 +308,11 @@ class JsonReader::Parser {
   size_t line_depth_ = 0;  ///< How many ConfigLines are being read.
 };
 
+bool is_json(std::string_view text) {
+  thread_local simdjson::dom::parser parser;
+  return parser.parse(text.data(), text.size()).error() == simdjson::SUCCESS;
+}
+
 JsonReader::JsonReader(Rules rules, UnknownField unknown_field)
     : parser_(std::make_unique<Parser>(rules, std::move(unknown_field))) {}
 

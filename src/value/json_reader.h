@@ -16,6 +16,9 @@ struct JsonMismatch {
   std::string reason;
 };
 
+/// Whether `text` is one JSON value.
+bool is_json(std::string_view text);
+
 /// Reads JSON, in the forms that results use, as values of a given type. For one thread.
 ///
 /// Records are made with their hidden fields, which JSON cannot set, after the others.

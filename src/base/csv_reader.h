@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace trawl {
+
+struct CsvError {
+  std::string message;
+  size_t offset = 0;  ///< In bytes.
+};
+
+using CsvRowVisitor = std::function<void(std::span<const std::string>)>;
+
+/// Calls `visit` with each row, the header first, and gives their width: 0 if there are none.
+/// Empty lines are skipped and unquoted items trimmed. Throws a CsvError.
+size_t read_csv(std::string_view text, const CsvRowVisitor& visit);
+
+}  // namespace trawl

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "builtins/line_finder.h"
+#include "pattern/block_pattern.h"
+
+namespace trawl::builtins {
+
+/// The LineFinders for the pattern that a place in a query used last.
+class PatternState final : public KernelState {
+ public:
+  explicit PatternState(const View& view) : view_(view), commons_(view) {}
+
+  /// One for each line of the pattern.
+  std::span<LineFinder> finders(const pattern::BlockPattern& pattern);
+
+ private:
+  const View& view_;
+  FinderCommons commons_;
+  std::shared_ptr<const Matcher> pattern_;  ///< Held, so that no other gets its address.
+  std::vector<LineFinder> finders_;
+};
+
+/// Matches a block pattern against several configs at once, a pattern line at a time: each is
+/// tested once on the children of its parent's hits. All answers are then read off those hits.
+class BlockSearch {
+ public:
+  explicit BlockSearch(const Call& call);
+
+  /// Each config is a `List<ConfigLine>`, and is named below by its index.
+  void search(const pattern::BlockPattern& pattern, std::span<const Word> configs);
+
+  /// The result of `patternMatches`.
+  Word line_matches(size_t config) const;
+
+  /// Must come before `has_match` and `matches`.
+  void count_matches();
+  bool has_match(size_t config) const { return config_scores_[config] > 0; }
+  Word matches(size_t config);
+
+  /// Must come before `closest_match`.
+  void count_differences();
+  Word closest_match(size_t config);
+
+ private:
+  static constexpr size_t kMissing = SIZE_MAX;
+
+  std::span<const Word> children_of(const Hits& hits);
+
+  /// From the last pattern line to the first, calls `fold(line, its hits under one owner, the
+  /// owner's score)`. An owner is a hit of the line's parent, or a config.
+  template <class Fold>
+  void fold_upward(Fold fold);
+
+  /// Which list of `line`'s Hits the choices so far lead to.
+  size_t list_for(size_t line, size_t config) const;
+
+  Word result(int64_t differences) const;
+  Word chosen_captures() const;
+  Word chosen_blocks() const;
+
+  const Call& call_;
+  std::span<const pattern::BlockPattern::Line> lines_;
+  size_t fields_ = 0;
+  /// The line whose captures are all there are, if there is one; otherwise kMissing.
+  size_t sole_capturer_ = kMissing;
+  std::vector<Hits> hits_;  ///< By pattern line.
+  std::pmr::vector<Word> children_;
+  std::vector<uint64_t> config_scores_;
+  std::vector<size_t> chosen_;  ///< By pattern line: an index into its hits, or kMissing.
+};
+
+}  // namespace trawl::builtins
