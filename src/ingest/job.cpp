@@ -1,0 +1,57 @@
+#include "ingest/job.h"
+
+#include <algorithm>
+
+#include "store/parallel.h"
+#include "value/catalog.h"
+
+namespace trawl::ingest {
+namespace {
+
+const StopSignal kNeverRaised;
+
+const std::string& os_of(Word device) {
+  static const size_t kPlatform = *data_model().find_type("Device")->find("platform");
+  static const size_t kOs = *data_model().find_type("Platform")->find("os");
+  const Word os = boxed_fields(boxed_fields(device)[kPlatform])[kOs];
+  return data_model().find_type("OS")->fields[os].name;
+}
+
+}  // namespace
+
+Job::Job(const File& output, const File& scratch, const Options& options)
+    : options_(options),
+      stop_(options.stop != nullptr ? *options.stop : kNeverRaised),
+      writer_(output, scratch, stop_, {.workers = store::usable_threads(options.threads)}) {}
+
+void Job::for_each(size_t count, const std::function<void(unsigned, size_t)>& task) const {
+  store::run_in_parallel(workers(), count, [&](unsigned worker, size_t index) {
+    stop_.check();
+    task(worker, index);
+  });
+}
+
+void Job::note(Note note) {
+  const std::scoped_lock lock(mutex_);
+  report_.notes.push_back(std::move(note));
+}
+
+void Job::count_bytes(uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  progress_.bytes_read += bytes;
+  if (options_.progress) options_.progress(progress_);
+}
+
+void Job::add_device(unsigned worker, Word device, uint64_t origin) {
+  writer_.add_device(worker, device, origin);
+  const std::scoped_lock lock(mutex_);
+  ++progress_.devices;
+  ++report_.devices_by_os[os_of(device)];
+}
+
+Report Job::take_report() {
+  std::ranges::sort(report_.notes);
+  return std::move(report_);
+}
+
+}  // namespace trawl::ingest

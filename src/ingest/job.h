@@ -1,0 +1,42 @@
+#pragma once
+
+#include <mutex>
+
+#include "ingest/options.h"
+#include "ingest/report.h"
+#include "store/writer.h"
+
+namespace trawl::ingest {
+
+/// One import in progress: where its devices, notes and progress go. Safe on any thread.
+class Job {
+ public:
+  Job(const File& output, const File& scratch, const Options& options);
+
+  const Options& options() const { return options_; }
+  unsigned workers() const { return writer_.workers(); }
+
+  /// Calls `task(worker, index)` for each index below `count`: see store::run_in_parallel.
+  void for_each(size_t count, const std::function<void(unsigned, size_t)>& task) const;
+
+  void note(Note note);
+
+  void expect_bytes(uint64_t bytes) { progress_.bytes_in_all = bytes; }
+  void count_bytes(uint64_t bytes);
+
+  // See store::SnapshotWriter.
+  void add_device(unsigned worker, Word device, uint64_t origin = 0);
+  void finish(Word network) { writer_.finish(network); }
+
+  Report take_report();
+
+ private:
+  const Options& options_;
+  const StopSignal& stop_;
+  store::SnapshotWriter writer_;
+  std::mutex mutex_;  ///< For the rest.
+  Progress progress_;
+  Report report_;
+};
+
+}  // namespace trawl::ingest
