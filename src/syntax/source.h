@@ -22,8 +22,8 @@ struct Span {
 
 /// Both count from 1. A column is a character, not a byte.
 struct Position {
-  size_t line = 1;
-  size_t column = 1;
+  int64_t line = 1;
+  int64_t column = 1;
 };
 
 /// The text of a query or module, and what the lexer made of it.
