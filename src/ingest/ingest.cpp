@@ -2,7 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "ingest/device_files.h"
 #include "ingest/json_snapshot.h"
+
+namespace trawl {
+std::span<const EmbeddedFile> demo_files();
+}
 
 namespace trawl::ingest {
 namespace {
@@ -56,8 +61,11 @@ Source source_at(const std::string& path, const FileSystem& files) {
   if (const std::string devices = join_path(path, kDevicesFile); exists(files, devices)) {
     return json_source(devices, files);
   }
-  throw Error(Error::Kind::kInput, fmt::format("{} has no {}", path, kDevicesFile));
+  return
+      [path, &files](Job& job) { read_device_files(*tree_on_disk(path, files, job.stop()), job); };
 }
+
+void read_demo(Job& job) { read_device_files(*embedded_tree("demo", demo_files()), job); }
 
 }  // namespace
 
@@ -75,6 +83,10 @@ Opened open_snapshot(const std::string& location, const Options& options) {
   }
   if (const store::Store store(location, files); store.exists()) return {store.open()};
   return load_into_memory(source_at(location, files), location, options);
+}
+
+Opened open_demo(const Options& options) {
+  return load_into_memory(read_demo, "the demo", options);
 }
 
 Opened open_json(std::string_view devices, std::string_view network) {
@@ -95,6 +107,10 @@ Imported import_snapshot(const std::string& source, const std::string& into,
     throw Error(Error::Kind::kInput, source + " is a store already, and cannot be imported");
   }
   return load_into_store(source_at(source, *options.files), into, name, options);
+}
+
+Imported import_demo(const std::string& into, const std::string& name, const Options& options) {
+  return load_into_store(read_demo, into, name, options);
 }
 
 }  // namespace trawl::ingest

@@ -36,6 +36,10 @@ void Job::note(Note note) {
   report_.notes.push_back(std::move(note));
 }
 
+void Job::add_notes(std::span<const Note> notes) {
+  for (const Note& each : notes) note(each);
+}
+
 void Job::count_bytes(uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
   progress_.bytes_read += bytes;

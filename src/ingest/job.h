@@ -14,12 +14,14 @@ class Job {
   Job(const File& output, const File& scratch, const Options& options);
 
   const Options& options() const { return options_; }
+  const StopSignal& stop() const { return stop_; }
   unsigned workers() const { return writer_.workers(); }
 
   /// Calls `task(worker, index)` for each index below `count`: see store::run_in_parallel.
   void for_each(size_t count, const std::function<void(unsigned, size_t)>& task) const;
 
   void note(Note note);
+  void add_notes(std::span<const Note> notes);
 
   void expect_bytes(uint64_t bytes) { progress_.bytes_in_all = bytes; }
   void count_bytes(uint64_t bytes);

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace trawl::ingest {
+
+inline constexpr std::string_view kConfigCommand = "CONFIG";
+inline constexpr std::string_view kVersionCommand = "VERSION";
+inline constexpr std::string_view kCustomCommand = "CUSTOM";
+
+/// The constant of CommandType for a command as it was typed, abbreviated or not. One that is
+/// narrowed by an argument or a filter is CUSTOM, since its output is only a part of the whole.
+std::string_view command_type(std::string_view command);
+
+/// Whether the command prints the whole startup configuration.
+bool shows_startup_config(std::string_view command);
+
+/// Whether a command prints something, as `show`, `get` and `display` do.
+bool is_show_command(std::string_view command);
+
+/// With A to Z in lower case.
+std::string lower_case(std::string_view text);
+
+}  // namespace trawl::ingest

@@ -1,0 +1,82 @@
+#include "ingest/capture/config_signs.h"
+
+#include <re2/re2.h>
+
+#include <array>
+
+#include "base/blanks.h"
+
+namespace trawl::ingest {
+namespace {
+
+/// A longer text is taken for more than an error message.
+constexpr size_t kLongestErrorText = 4096;
+
+/// Whether a text has anything but comments and the lines that announce a configuration.
+bool has_content(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view line = trim(take_line(text));
+    const bool filler = line.empty() || line.starts_with('!') || line.starts_with('#') ||
+                        line.starts_with("Building configuration") ||
+                        line.starts_with("Current configuration");
+    if (!filler) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool looks_like_config(std::string_view text) {
+  static const RE2 kConfigLine(
+      R"((?m)^(?:(?:hostname|switchname|sysname) \S+ *$|version \d|frr version |ASA Version |)"
+      R"(interface \S+(?: [\d/.:]+)? *$|router (?:bgp|ospf|isis|eigrp|rip)\b|vlan \d+ *$|)"
+      R"((?:ip|ipv6) (?:route|access-list|prefix-list) |(?:ntp server|snmp-server|logging host) |)"
+      R"(set (?:version|system|interfaces|protocols|groups|deviceconfig|network|security) |)"
+      R"(config (?:system|firewall|router) |/?configure\b|iface \S+ inet|/(?:ip|interface) \w|)"
+      R"([a-z][^\n"]* \{ *$))");
+  return RE2::PartialMatch(text, kConfigLine);
+}
+
+std::string configured_hostname(std::string_view config) {
+  static const std::array<RE2, 5> kForms = {
+      R"((?m)^(?:hostname|switchname|sysname) +"?([^\s";]+))",
+      R"((?m)^set (?:system host-name|deviceconfig system hostname) +['"]?([^\s'";]+))",
+      R"((?m)^ {4}host-name +"?([^\s";]+))",
+      R"((?m)^\s+(?:set hostname|host-?name) +"?([^\s";]+))",
+      R"((?m)^(?:\s+system(?: \{)?\s+|/configure (?:\{ )?system )name +"([^\n"]+))",
+  };
+  std::string name;
+  for (const RE2& form : kForms) {
+    if (RE2::PartialMatch(config, form, &name)) break;
+  }
+  return name;
+}
+
+std::optional<BackupFailure> backup_failure(std::string_view text) {
+  struct ErrorText {
+    std::string_view error;
+    RE2 pattern;
+  };
+  if (!has_content(text)) return BackupFailure{"MISSING_FILE", "the backup is empty"};
+  if (text.size() > kLongestErrorText || looks_like_config(text)) return std::nullopt;
+  static const std::array<ErrorText, 7> kErrors = {{
+      {"AUTHORIZATION_FAILED", R"((?i)authori[sz]ation failed|not authori[sz]ed)"},
+      {"AUTHENTICATION_FAILED",
+       R"((?i)authentication fail|login (?:invalid|incorrect|failed)|access denied|)"
+       R"(permission denied \(|bad (?:password|secret))"},
+      {"CONNECTION_REFUSED", R"((?i)connection refused)"},
+      {"CONNECTION_TIMEOUT", R"((?i)timed out|timeout reached|timeout::error)"},
+      {"NETWORK_UNREACHABLE", R"((?i)no route to host|(?:network|host) (?:is )?unreachable)"},
+      {"CONFIG_COLLECTION_UNAUTHORIZED",
+       R"((?i)invalid (?:input|command)|permission denied|unknown command|syntax error)"},
+      {"UNKNOWN", R"((?im)^\s*(?:%|error\b|ssh: |traceback )|connection (?:closed|reset))"},
+  }};
+  for (const ErrorText& known : kErrors) {
+    if (RE2::PartialMatch(text, known.pattern)) {
+      return BackupFailure{known.error, "the backup holds an error message, not a configuration"};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace trawl::ingest

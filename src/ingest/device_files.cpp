@@ -1,0 +1,137 @@
+#include "ingest/device_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "ingest/capture/grouping.h"
+#include "ingest/capture/os_detection.h"
+#include "ingest/device_record.h"
+#include "ingest/record_builder.h"
+
+namespace trawl::ingest {
+namespace {
+
+/// A file's parts: one for each host whose prompts it shows, if there are several.
+std::vector<FilePart> parts_of(const FileCaptures& read, const FilePart& whole) {
+  std::map<std::string_view, FilePart> by_host;
+  for (const Capture& capture : read.captures) {
+    if (!capture.host.empty()) by_host.try_emplace(capture.host, whole);
+  }
+  const bool several = by_host.size() > 1;
+  by_host.clear();
+  for (const Capture& capture : read.captures) {
+    const std::string_view host = several ? std::string_view(capture.host) : "";
+    FilePart& part = by_host.try_emplace(host, whole).first->second;
+    part.host = host;
+    part.recognised = read.recognised;
+    part.has_config = part.has_config || capture.is_good_config();
+    std::string hostname = capture.is_good_config() ? configured_hostname(capture.text) : "";
+    if (!hostname.empty()) part.hostname = std::move(hostname);
+    if (part.hostname.empty()) part.hostname = capture.host;
+  }
+  std::vector<FilePart> parts;
+  parts.reserve(by_host.size());
+  for (auto& [host, part] : by_host) parts.push_back(std::move(part));
+  return parts;
+}
+
+class DeviceFileReader {
+ public:
+  DeviceFileReader(const SourceTree& tree, Job& job)
+      : tree_(tree),
+        job_(job),
+        os_(job.options().os.empty() ? "" : os_named(job.options().os)),
+        roles_(tree.files.size()),
+        arenas_(job.workers()) {}
+
+  void read() {
+    uint64_t bytes = 0;
+    for (const SourceFile& file : tree_.files) bytes += file.size;
+    job_.expect_bytes(bytes);
+    job_.add_notes(tree_.left_out);
+
+    const std::vector<FilePart> parts = survey();
+    const Grouping grouping = group_into_devices(parts, top_name());
+    job_.add_notes(grouping.notes);
+    if (grouping.devices.empty()) refuse_empty();
+    job_.for_each(grouping.devices.size(), [&](unsigned worker, size_t index) {
+      add_device(worker, grouping.devices[index]);
+    });
+    job_.finish(RecordBuilder("Network", arenas_.front()).build());
+  }
+
+ private:
+  std::vector<FilePart> survey() {
+    std::vector<std::vector<FilePart>> by_file(tree_.files.size());
+    job_.for_each(by_file.size(), [&](unsigned /*worker*/, size_t index) {
+      by_file[index] = survey_file(index);
+      const uint64_t size = tree_.files[index].size;
+      job_.count_bytes(by_file[index].empty() ? size : size / 2);
+    });
+    std::vector<FilePart> parts;
+    for (std::vector<FilePart>& some : by_file) std::ranges::move(some, std::back_inserter(parts));
+    return parts;
+  }
+
+  std::vector<FilePart> survey_file(size_t index) {
+    const SourceFile& file = tree_.files[index];
+    FileRole& role = roles_[index] = file_role(file.path);
+    if (role.kind == FileRole::Kind::kNotDeviceData) {
+      job_.note({tree_.label(file), 0, Note::Kind::kSkipped, std::string(role.reason)});
+      return {};
+    }
+    const FileCaptures read = read_captures(tree_, file, role);
+    job_.add_notes(read.notes);
+    return parts_of(read, {.file = index, .role = &role, .label = tree_.label(file)});
+  }
+
+  void add_device(unsigned worker, const DeviceFiles& files) {
+    std::vector<Capture> captures;
+    for (const FilePart* part : files.parts) {
+      const SourceFile& file = tree_.files[part->file];
+      for (Capture& capture : read_captures(tree_, file, *part->role).captures) {
+        if (part->host.empty() || capture.host == part->host)
+          captures.push_back(std::move(capture));
+      }
+      if (part->host.empty()) job_.count_bytes(file.size - file.size / 2);
+    }
+    std::vector<Note> notes;
+    const CapturedDevice device = assemble_device(files.name, std::move(captures), os_, notes);
+    arenas_[worker].reset();
+    job_.add_device(worker, build_device_record(device, arenas_[worker], notes));
+    job_.add_notes(notes);
+  }
+
+  std::string_view top_name() const {
+    if (tree_.is_one_file) return stem_of(tree_.files.front().path);
+    const std::string_view name = file_name(tree_.root);
+    return name.find_first_not_of('.') == name.npos ? "device" : name;
+  }
+
+  [[noreturn]] void refuse_empty() {
+    constexpr size_t kMostShown = 5;
+    std::string message =
+        fmt::format("found no device files, devices.jsonl or snapshots in {}",
+                    tree_.is_one_file ? tree_.label(tree_.files.front()) : tree_.root);
+    const std::vector<Note> notes = job_.take_report().notes;
+    for (size_t i = 0; i < std::min(notes.size(), kMostShown); ++i) {
+      message += "\n  skipped " + to_string(notes[i]);
+    }
+    throw Error(Error::Kind::kInput, message);
+  }
+
+  const SourceTree& tree_;
+  Job& job_;
+  std::string_view os_;
+  std::vector<FileRole> roles_;
+  std::deque<Arena> arenas_;
+};
+
+}  // namespace
+
+void read_device_files(const SourceTree& tree, Job& job) { DeviceFileReader(tree, job).read(); }
+
+}  // namespace trawl::ingest

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ingest/capture/source_tree.h"
+#include "ingest/job.h"
+
+namespace trawl::ingest {
+
+/// Reads config backups and command output, and finishes the job:
+///
+///   source tree -> captures -> grouped by device -> device records -> the writer
+///
+/// Files are read twice, first to learn whose they are, so that only one device for each thread is
+/// in memory at a time. Throws an Error of kind kInput if there is no device at all.
+void read_device_files(const SourceTree& tree, Job& job);
+
+}  // namespace trawl::ingest
