@@ -3,6 +3,7 @@
 #include <array>
 
 #include "builtins/block_search.h"
+#include "builtins/capture_order.h"
 #include "builtins/families.h"
 #include "builtins/lift.h"
 #include "builtins/string_building.h"
@@ -69,11 +70,12 @@ Value replace_words(const Call& call, Value pattern, Text old, Text replacement)
   return {make_matcher(call.arena, block_pattern_of(pattern.word).with_words(rewrite))};
 }
 
-constexpr Kernel kBlockMatches = search_blocks<&BlockSearch::count_matches, &BlockSearch::matches>;
+constexpr Kernel kBlockMatches =
+    in_declared_order<search_blocks<&BlockSearch::count_matches, &BlockSearch::matches>>;
 constexpr Kernel kHasBlockMatch =
     search_blocks<&BlockSearch::count_matches, &BlockSearch::has_match>;
 constexpr Kernel kBlockDiff =
-    search_blocks<&BlockSearch::count_differences, &BlockSearch::closest_match>;
+    in_declared_order<search_blocks<&BlockSearch::count_differences, &BlockSearch::closest_match>>;
 
 constexpr std::string_view kOneLine = "The same, for a block of one line.";
 constexpr std::string_view kOldName = "A deprecated name for the same.";
@@ -88,11 +90,11 @@ constexpr Builtin kBuiltins[] = {
             lift<parse_config_blocks>),
     matcher("patternMatch(text: String, pattern: Pattern<T>) -> T?",
             "The captures, if the text starts with the pattern; otherwise null.",
-            lift<pattern_match>),
+            in_declared_order<lift<pattern_match>>),
     matcher("patternMatches(lines: List<ConfigLine>, pattern: Pattern<T>) -> "
             "List<{line: ConfigLine, data: T}>",
             "Each of the lines that matches, with its captures. Children are not searched.",
-            search_blocks<nullptr, &BlockSearch::line_matches>),
+            in_declared_order<search_blocks<nullptr, &BlockSearch::line_matches>>),
 
     matcher("blockMatches(lines: List<ConfigLine>, pattern: PatternBlocks<T>) -> "
             "List<{data: T, blocks: MatchBlocks, diffCount: Integer}>",

@@ -2,6 +2,7 @@
 
 #include "base/arena_vector.h"
 #include "base/utf8.h"
+#include "builtins/capture_order.h"
 #include "builtins/families.h"
 #include "builtins/lift.h"
 #include "builtins/string_building.h"
@@ -111,7 +112,7 @@ constexpr Builtin kBuiltins[] = {
         .signature = "match(text: String, regex: Regex<T>) -> T?",
         .doc = "The captures, if the whole text matches; otherwise null.",
         .cost = Cost::kLarge,
-        .kernel = lift<match>,
+        .kernel = in_declared_order<lift<match>>,
     },
     {
         .signature = "hasMatch(text: String, regex: Regex<T>) -> Bool",
@@ -124,7 +125,7 @@ constexpr Builtin kBuiltins[] = {
                      "List<{string: String, start: Integer, end: Integer, data: T}>",
         .doc = "Every match within the text, from left to right and without overlap.",
         .cost = Cost::kLarge,
-        .kernel = lift<regex_matches>,
+        .kernel = in_declared_order<lift<regex_matches>>,
     },
     {
         .signature = "replaceRegexMatches(text: String, regex: Regex<T>, new: String) -> String",

@@ -28,6 +28,7 @@ TypedValue number(const syntax::Node& node, Arena& arena, const Reporter& report
 }
 
 TypedValue matcher(TypeKind kind, const pattern::CompiledLiteral& compiled, plan::Plan& plan) {
+  compiled.matcher->layout = compiled.captures;
   return {plan.types.generic(kind, compiled.captures),
           make_matcher(plan.arena(), compiled.matcher)};
 }

@@ -24,7 +24,7 @@ std::vector<TreeLine> nested_lines(std::string_view body) {
 
 /// `decide_yields` is given each line's terms.
 template <class DecideYields>
-std::shared_ptr<const BlockPattern> parse_block(std::string_view body, DecideYields decide_yields) {
+std::shared_ptr<BlockPattern> parse_block(std::string_view body, DecideYields decide_yields) {
   std::vector<Line> lines;
   for (const TreeLine& line : nested_lines(body)) {
     Term terms = parse_line(line.text, line.text.data() - body.data());
@@ -67,7 +67,9 @@ std::shared_ptr<const BlockPattern> BlockPattern::with_words(
     changed |= lines.back().pattern.written() != line.pattern.written();
     text += fmt::format("{:{}}{}\n", "", 2 * line.depth, lines.back().pattern.written());
   }
-  return std::make_shared<BlockPattern>(changed ? text + "```" : text_, std::move(lines));
+  auto rewritten = std::make_shared<BlockPattern>(changed ? text + "```" : text_, std::move(lines));
+  rewritten->layout = layout;
+  return rewritten;
 }
 
 CompiledLiteral compile_line_pattern(std::string_view body, TypePool& types) {

@@ -16,7 +16,7 @@ struct SyntaxError {
 };
 
 struct CompiledLiteral {
-  std::shared_ptr<const Matcher> matcher;  ///< Needs neither the body nor the pool afterwards.
+  std::shared_ptr<Matcher> matcher;  ///< Needs neither the body nor the pool afterwards.
   TypeRef captures = nullptr;              ///< The T of `Regex<T>`, `Pattern<T>` and so on.
 };
 

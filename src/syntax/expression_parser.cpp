@@ -142,7 +142,6 @@ Name ExpressionParser::identifier(std::string_view what) {
     tokens_.report(Code::kUnexpectedToken, tokens_.here(),
                    fmt::format("expected {}, found `{}`", what, tokens_.spelling()),
                    "this word is reserved");
-    throw Derailed{};
   }
   return take_token();
 }

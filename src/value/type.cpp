@@ -101,7 +101,7 @@ bool same_layout(TypeRef from, TypeRef to) {
   if (from == to || from->is(TypeKind::kNothing)) return true;
   if (from->is_collection() && to->is_collection()) return same_layout(from->element, to->element);
   if (from->kind != to->kind || from->is(TypeKind::kOneOf)) return false;
-  if (from->element != nullptr) return same_layout(from->element, to->element);
+  if (from->element != nullptr) return true;  // See Matcher::layout.
   return fields_agree(from, to, same_layout);
 }
 

@@ -197,6 +197,8 @@ inline Word carried_by(Word word) { return unbox<Word>(word)[1]; }
 
 // Matchers ----------------------------------------------------------------------------------------
 
+struct Type;
+
 /// A compiled regex or pattern. Immutable, and shared between threads.
 class Matcher : public std::enable_shared_from_this<Matcher> {
  public:
@@ -204,6 +206,10 @@ class Matcher : public std::enable_shared_from_this<Matcher> {
 
   /// The literal as written, backticks included.
   virtual std::string_view text() const = 0;
+
+  /// How it lays out its captures, which its static type may have in another order. The checker
+  /// sets this for a literal, to a type of the plan.
+  const Type* layout = nullptr;
 };
 
 inline Word make_matcher(Arena& arena, std::shared_ptr<const Matcher> matcher) {
