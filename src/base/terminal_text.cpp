@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <clocale>
 #include <cwchar>
 
@@ -52,15 +53,14 @@ bool is_printable_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
 }
 
-std::string escape(wchar_t code) {
+std::string escape(wint_t code) {
   switch (code) {
     case '\n': return "\\n";
     case '\r': return "\\r";
     case '\t': return "\\t";
     default: break;
   }
-  const auto number = static_cast<unsigned>(code);
-  return number < 0x100 ? fmt::format("\\x{:02x}", number) : fmt::format("\\u{:04x}", number);
+  return code < 0x100 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ std::string harmless(std::string_view text) {
   while (!text.empty()) {
     const Character next = first_character(text);
     if (!next.valid || is_control(next.code) || changes_layout(next.code)) {
-      shown += escape(next.code);
+      shown += escape(std::bit_cast<wint_t>(next.code));
     } else {
       shown += text.substr(0, next.bytes);
     }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <ranges>
 
 #include "check/body_checker.h"
 #include "check/type_rules.h"
@@ -29,18 +29,18 @@ void BodyChecker::bind_function(std::string_view name, Function function) {
 
 std::optional<Argument> BodyChecker::find_bound(const Node& name) {
   const Place place = name.place;
-  for (auto local = locals_.rbegin(); local != locals_.rend(); ++local) {
-    if (local->kind == Local::Kind::kRow) {
-      const TypeRef row = local->variable->type;
+  for (const Local& local : std::views::reverse(locals_)) {
+    if (local.kind == Local::Kind::kRow) {
+      const TypeRef row = local.variable->type;
       if (is_error(row)) return Argument{build_.error(place), {}, place};
       const auto index = row->is(TypeKind::kRecord) ? row->find(name.text) : std::nullopt;
       if (!index) continue;
-      return Argument{build_.field(plan_.use(local->variable, place), *index, place), {}, place};
+      return Argument{build_.field(plan_.use(local.variable, place), *index, place), {}, place};
     }
-    if (local->name != name.text || local->kind == Local::Kind::kGrouped) continue;
-    if (local->variable != nullptr) return Argument{plan_.use(local->variable, place), {}, place};
-    if (local->function.name.empty()) return Argument{build_.error(place), {}, place};
-    return Argument{nullptr, local->function, place};
+    if (local.name != name.text || local.kind == Local::Kind::kGrouped) continue;
+    if (local.variable != nullptr) return Argument{plan_.use(local.variable, place), {}, place};
+    if (local.function.name.empty()) return Argument{build_.error(place), {}, place};
+    return Argument{nullptr, local.function, place};
   }
   const std::optional<Function> declared = find_declared(name);
   if (!declared) return std::nullopt;
@@ -57,10 +57,10 @@ std::optional<Function> BodyChecker::find_declared(const Node& name) {
 
 std::optional<Function> BodyChecker::find_callee(const Node& call) {
   bool names_a_value = false;
-  for (auto local = locals_.rbegin(); local != locals_.rend(); ++local) {
-    if (local->name != call.text) continue;
-    if (local->kind == Local::Kind::kFunction) {
-      return local->function.name.empty() ? std::nullopt : std::optional(local->function);
+  for (const Local& local : std::views::reverse(locals_)) {
+    if (local.name != call.text) continue;
+    if (local.kind == Local::Kind::kFunction) {
+      return local.function.name.empty() ? std::nullopt : std::optional(local.function);
     }
     names_a_value = true;
   }

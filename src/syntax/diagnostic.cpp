@@ -38,9 +38,10 @@ void Diagnostics::refuse(Diagnostic diagnostic) {
 }
 
 std::vector<Diagnostic> Diagnostics::take() {
-  std::ranges::stable_sort(all_, {}, [](const Diagnostic& diagnostic) {
+  std::ranges::sort(all_, {}, [](const Diagnostic& diagnostic) {
     return std::tuple(diagnostic.code == Code::kTooManyErrors, diagnostic.span.file,
-                      diagnostic.span.begin);
+                      diagnostic.span.begin, diagnostic.span.end,
+                      std::string_view(diagnostic.message));
   });
   return std::move(all_);
 }

@@ -2,30 +2,24 @@
 
 #include <algorithm>
 
+#include "base/blanks.h"
+
 namespace trawl::syntax {
 namespace {
-
-std::string_view without(std::string_view text, std::string_view leading) {
-  text.remove_prefix(std::min(text.find_first_not_of(leading), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
 
 DocComment read_doc_comment(std::string_view body) {
   DocComment doc;
   std::string* open = &doc.text;
   while (!body.empty()) {
-    const size_t size = std::min(body.find('\n'), body.size() - 1) + 1;
-    std::string_view line = without(body.substr(0, size), " \t*");
-    body.remove_prefix(size);
+    std::string_view line = trim(take_line(body));
+    line.remove_prefix(std::min(line.find_first_not_of(" \t*"), line.size()));
     if (line.starts_with('@')) {
-      const size_t name_end = std::min(line.find_first_of(" \t"), line.size());
-      open = &doc.tags.emplace_back(DocComment::Tag{std::string(line, 1, name_end - 1)}).text;
-      line.remove_prefix(name_end);
+      open = &doc.tags.emplace_back(DocComment::Tag{std::string(take_token(line).substr(1))}).text;
     }
     open->append(line).push_back('\n');
   }
-  doc.text = std::string(without(doc.text, " \t\n"));
-  for (DocComment::Tag& tag : doc.tags) tag.text = std::string(without(tag.text, " \t\n"));
+  doc.text = std::string(trim(doc.text));
+  for (DocComment::Tag& tag : doc.tags) tag.text = std::string(trim(tag.text));
   return doc;
 }
 

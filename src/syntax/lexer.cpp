@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/utf8.h"
+
 namespace trawl::syntax {
 namespace {
 
@@ -211,7 +213,9 @@ class Lexer {
       const size_t line = ++at_;
       skip(is_blank);
       const bool indented = at_ > line;
-      if (take(kTripleQuote) && !(indented && (in_word(peek()) || peek() == '"'))) return kind;
+      if (!take(kTripleQuote)) continue;
+      const bool opens_item = in_word(peek()) || peek() == '"';
+      if (!indented || !opens_item) return kind;
     }
     at_ = body;
     return unclosed("data literal", R"(""" at the start of a line)");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/terminal_text.h"
+#include "base/utf8.h"
 
 namespace trawl::syntax {
 namespace {

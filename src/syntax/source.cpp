@@ -2,23 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "base/utf8.h"
+
 namespace trawl::syntax {
 
 Position SourceFile::position(size_t offset) const {
-  Position at;
-  for (size_t i = 0; i < offset; ++i) {
-    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) {
-      at = {.line = at.line + 1};
-    } else if (!is_continuation(text[i])) {
-      ++at.column;
-    }
-  }
-  return at;
+  const auto next_line = std::ranges::upper_bound(line_starts, offset);
+  const auto before = std::string_view(text).substr(next_line[-1], offset - next_line[-1]);
+  return {next_line - line_starts.begin(), static_cast<int64_t>(count_characters(before)) + 1};
 }
 
 SourceFile& Sources::add(std::string name, std::string text) {
+  std::vector<size_t> line_starts = {0};
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) line_starts.push_back(i + 1);
+  }
   const auto id = static_cast<uint32_t>(files_.size());
-  return files_.emplace_back(SourceFile{id, std::move(name), std::move(text)});
+  return files_.emplace_back(
+      SourceFile{id, std::move(name), std::move(text), std::move(line_starts)});
 }
 
 Span Sources::span_of(Place place) const {

@@ -30,7 +30,8 @@ struct Position {
 struct SourceFile {
   uint32_t id = 0;
   std::string name;
-  std::string text;           ///< UTF-8.
+  std::string text;  ///< UTF-8.
+  std::vector<size_t> line_starts;
   std::vector<Token> tokens;  ///< The last is kEnd.
   std::vector<Span> comments;
 
@@ -57,8 +58,5 @@ class Sources {
  private:
   std::deque<SourceFile> files_;
 };
-
-/// Whether `byte` is not the first of its UTF-8 character.
-constexpr bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 
 }  // namespace trawl::syntax
