@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 
+#include "ingest/capture/command.h"
 #include "ingest/capture/grouping.h"
 #include "ingest/capture/os_detection.h"
 #include "ingest/device_record.h"
@@ -36,6 +37,14 @@ std::vector<FilePart> parts_of(const FileCaptures& read, const FilePart& whole) 
   parts.reserve(by_host.size());
   for (auto& [host, part] : by_host) parts.push_back(std::move(part));
   return parts;
+}
+
+/// Whether a file such as `sh_core1.cfg` is a device's backup, and only sounds like a command.
+bool is_misnamed_config(const FileCaptures& read) {
+  if (read.captures.size() != 1) return false;
+  const Capture& only = read.captures.front();
+  return only.host.empty() && !may_show_config(only.command) && looks_like_config(only.text) &&
+         !configured_hostname(only.text).empty();
 }
 
 class DeviceFileReader {
@@ -83,7 +92,11 @@ class DeviceFileReader {
       job_.note({tree_.label(file), 0, Note::Kind::kSkipped, std::string(role.reason)});
       return {};
     }
-    const FileCaptures read = read_captures(tree_, file, role);
+    FileCaptures read = read_captures(tree_, file, role);
+    if (is_misnamed_config(read)) {
+      role = unknown_role(file.path);
+      read = read_captures(tree_, file, role);
+    }
     job_.add_notes(read.notes);
     return parts_of(read, {.file = index, .role = &role, .label = tree_.label(file)});
   }

@@ -29,6 +29,18 @@ bool is_binary(std::string_view bytes) {
   return odd * 10 > std::min(bytes.size(), kSampleBytes);
 }
 
+bool is_worth_keeping(const LogSection& section) {
+  if (is_show_command(section.command)) return true;
+  return !section.command.empty() && !is_session_command(section.command) &&
+         !trim(section.output).empty();
+}
+
+std::string_view type_of(const LogSection& section) {
+  if (is_show_command(section.command)) return command_type(section.command);
+  // Such as `write terminal` and `more system:running-config`.
+  return looks_like_config(section.output) ? kConfigCommand : kCustomCommand;
+}
+
 class FileReader {
  public:
   FileReader(const SourceTree& tree, const SourceFile& file, const FileRole& role)
@@ -65,20 +77,12 @@ class FileReader {
 
   void split(std::string_view text) {
     const std::vector<LogSection> sections = split_at_prompts(text);
-    const auto is_kept = [](const LogSection& section) {
-      return is_show_command(section.command) ||
-             (!section.command.empty() && !trim(section.output).empty() &&
-              looks_like_config(section.output));
-    };
     const LogSection& opening = sections.front();
-    if (std::ranges::none_of(sections, is_kept) || looks_like_config(opening.output)) {
+    if (std::ranges::none_of(sections, is_worth_keeping) || looks_like_config(opening.output)) {
       add_whole(opening);
     }
     for (const LogSection& section : sections) {
-      if (!is_kept(section)) continue;
-      // Such as `write terminal` and `more system:running-config`.
-      add(is_show_command(section.command) ? command_type(section.command) : kConfigCommand,
-          section);
+      if (is_worth_keeping(section)) add(type_of(section), section);
     }
   }
 

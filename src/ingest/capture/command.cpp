@@ -80,6 +80,12 @@ constexpr auto kWrappers =
 constexpr auto kNeutralPipes = std::to_array<std::string_view>(
     {"no more", "display set", "display inheritance no? comments?", "display? json pretty?"});
 
+constexpr auto kSessionVerbs = std::to_array<std::string_view>(
+    {"configure", "enable", "end", "exit", "logout", "quit", "set", "ssh", "telnet", "terminal"});
+
+constexpr auto kSignsOfConfig =
+    std::to_array<std::string_view>({"archive", "conf", "run", "start", "support", "tech"});
+
 bool abbreviates(std::string_view typed, std::string_view word) {
   if (typed == "ip" || typed.size() < 2) return typed == word;
   return word.starts_with(typed);
@@ -145,6 +151,19 @@ bool shows_startup_config(std::string_view command) {
 }
 
 bool is_show_command(std::string_view command) { return words_after_verb(command).has_value(); }
+
+bool is_session_command(std::string_view command) {
+  const std::string verb = lower_case(take_token(command));
+  return std::ranges::any_of(kSessionVerbs,
+                             [&](std::string_view word) { return abbreviates(verb, word); });
+}
+
+bool may_show_config(std::string_view command) {
+  const std::string words = words_after_verb(command).value_or("");
+  return words.empty() || std::ranges::any_of(kSignsOfConfig, [&](std::string_view sign) {
+           return words.find(sign) != words.npos;
+         });
+}
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);

@@ -19,6 +19,12 @@ bool shows_startup_config(std::string_view command);
 /// Whether a command prints something, as `show`, `get` and `display` do.
 bool is_show_command(std::string_view command);
 
+/// Whether a command only steers the session, as `enable` and `terminal length 0` do.
+bool is_session_command(std::string_view command);
+
+/// Whether some or all of a configuration may be among what a command prints.
+bool may_show_config(std::string_view command);
+
 /// With A to Z in lower case.
 std::string lower_case(std::string_view text);
 

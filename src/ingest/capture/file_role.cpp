@@ -50,7 +50,7 @@ std::string without_parting_folders(std::string_view path) {
 std::string command_named(std::string_view stem) {
   static const RE2 kRunning(
       R"((?i)(?:running|run|current|latest|backup)(?:[-_. ]?(?:config|cfg))?|)"
-      R"(config(?:uration)?|juniper|frr)");
+      R"(config(?:uration)?|juniper|frr|\d{4}-?\d\d-?\d\d[-_T\d:.Z]*)");
   static const RE2 kStartup(R"((?i)startup(?:[-_. ]?(?:config|cfg))?)");
   // `sh-core1` and `get-fw1` are more likely devices than commands.
   static const RE2 kHyphenated(R"((?i)show(?:-[^_ ]*)?|sh-(?:run|ver|ip|int)\w*(?:-[^_ ]*)?)");
@@ -90,14 +90,20 @@ std::string_view stem_of(std::string_view path) {
   return known && !extension.empty() ? name.substr(0, name.rfind('.')) : name;
 }
 
+FileRole unknown_role(std::string_view path) {
+  return {.label = std::string(stem_of(path)),
+          .site = without_parting_folders(folder_of(path)),
+          .suggests_config = is_among(extension_of(file_name(path)), kConfigExtensions) ||
+                             is_among(file_name(folder_of(path)), "config configs")};
+}
+
 FileRole file_role(std::string_view path) {
   static const RE2 kPrefixed(
       R"((?i)(.+?)[-_. ]+((?:sh|show)[-_ ].+|(?:running|startup)[-_]config))");
   const std::string_view stem = stem_of(path);
-  const std::string folder = without_parting_folders(folder_of(path));
-  FileRole role{.command = command_named(stem), .label = std::string(stem), .site = folder};
-  role.suggests_config = is_among(extension_of(file_name(path)), kConfigExtensions) ||
-                         is_among(file_name(folder_of(path)), "config configs");
+  FileRole role = unknown_role(path);
+  const std::string folder = role.site;
+  role.command = command_named(stem);
 
   std::string prefix;
   std::string suffix;

@@ -27,6 +27,9 @@ struct FileRole {
 
 FileRole file_role(std::string_view path);
 
+/// The role of a file whose name says nothing but what its device may be called.
+FileRole unknown_role(std::string_view path);
+
 /// A file's name without an extension such as `.cfg`. Other dots stay, as in `r1.example.net`.
 std::string_view stem_of(std::string_view path);
 
