@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "ingest/capture/command.h"
 #include "ingest/device_files.h"
 #include "ingest/json_snapshot.h"
 
@@ -57,7 +58,7 @@ Source source_at(const std::string& path, const FileSystem& files) {
   if (!exists(files, path)) {
     throw Error(Error::Kind::kInput, fmt::format("cannot read {}: no such file or folder", path));
   }
-  if (path.ends_with(".jsonl")) return json_source(path, files);
+  if (lower_case(path).ends_with(".jsonl")) return json_source(path, files);
   if (const std::string devices = join_path(path, kDevicesFile); exists(files, devices)) {
     return json_source(devices, files);
   }

@@ -108,7 +108,8 @@ class DeviceLines {
       worker.arena.reset();
       try {
         job_.add_device(index, worker.reader.read(line, device_type_, worker.arena), worker.origin);
-      } catch (const JsonMismatch& mismatch) {
+      } catch (JsonMismatch& mismatch) {
+        if (mismatch.path.empty()) mismatch.reason += "; each line must be one device's object";
         throw BadLine{worker.origin, mismatch};
       } catch (const Fault& fault) {
         throw BadLine{worker.origin, {.reason = fault.message}};

@@ -1,11 +1,20 @@
 #include "store/mapped_file.h"
 
 #include <fmt/core.h>
+#include <xxhash.h>
+#ifdef __x86_64__
+#include <xxh_x86dispatch.h>
+#endif
 
 #include "base/error.h"
-#include "base/hash.h"
 
 namespace trawl::store {
+namespace {
+
+/// The same as `hash_bytes`, by the library's code for this machine's widest instructions.
+uint64_t hash_of_block(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+}  // namespace
 
 MappedFile::MappedFile(const File& file) : path_(file.path()), mapping_(file.map()) {
   require(mapping_.size >= sizeof header_ + Arena::kPadding, "it is cut short");
@@ -27,7 +36,7 @@ std::string_view MappedFile::bytes(uint64_t offset, uint64_t size) const {
 }
 
 void MappedFile::require_checksum(std::string_view bytes, uint64_t checksum) const {
-  require(hash_bytes(bytes) == checksum, "a checksum does not match");
+  require(hash_of_block(bytes) == checksum, "a checksum does not match");
 }
 
 void MappedFile::damaged(std::string_view how) const {

@@ -20,6 +20,16 @@ TRAWL_VECTORIZE bool never_falls(std::span<const Word> codes) noexcept {
   return falls == 0;
 }
 
+TRAWL_VECTORIZE std::pair<uint32_t, uint32_t> row_range(std::span<const Word> rows) noexcept {
+  uint32_t first = UINT32_MAX;
+  uint32_t last = 0;
+  for (const Word row : rows) {
+    first = std::min(first, row_of(row));
+    last = std::max(last, row_of(row));
+  }
+  return {first, last};
+}
+
 }  // namespace
 
 StoredArray::StoredArray(const MappedFile& file, const StringHeap& heap, const ArrayEntry& entry,
@@ -68,6 +78,12 @@ void StoredArray::verify_run(uint32_t first, size_t count) const {
 }
 
 void StoredArray::verify_at(std::span<const Word> rows, uint32_t shift) const {
+  if (rows.empty()) return;
+  // Rows that lie close together are quicker to verify as one run.
+  const auto [first, last] = row_range(rows);
+  if (last - first < std::max<size_t>(rows.size() * 32, kBlockRows)) {
+    return verify_run(first + shift, size_t{last} - first + 1);
+  }
   size_t known = SIZE_MAX;
   for (const Word row : rows) {
     const size_t block = (size_t{row_of(row)} + shift) / kBlockRows;
@@ -103,6 +119,9 @@ void StoredArray::verify(size_t block) const {
 void StoredArray::verify_strings(std::span<const Word> codes) const {
   const Frame frame = entry_.frame;
   if (frame.heap_count == 0) return;
+  if (frame.inline_count == 0) {
+    for (const Word code : codes) heap_.prefetch(frame.heap_base + code);
+  }
   for (const Word code : codes) {
     const uint64_t index = static_cast<uint64_t>(code) - frame.null_count;
     if (index >= frame.heap_count) continue;

@@ -25,6 +25,9 @@ class StringHeap {
     return text;
   }
 
+  /// Readies a place for `at`. It need not be valid.
+  void prefetch(uint64_t place) const { __builtin_prefetch(bytes_.data() + place); }
+
   std::optional<Word> find(std::string_view text) const;
   TextRange starting_with(std::string_view prefix) const;
 

@@ -9,7 +9,7 @@ namespace trawl::ingest {
 namespace {
 
 using testing::ElementsAre;
-using testing::EndsWith;
+
 using testing::HasSubstr;
 
 std::string device(const std::string& name, const std::string& more = "") {
@@ -75,7 +75,7 @@ TEST(JsonSnapshot, CountsLinesAcrossChunksAndThreads) {
   EXPECT_EQ(last.bytes_in_all, text.size());
   folder.write("devices.jsonl", text + "[]\n" + text + "5\n");
   EXPECT_THAT(failure_of([&] { open_snapshot(folder.path()); }),
-              EndsWith("devices.jsonl:10: expected Device, found an array"));
+              HasSubstr("devices.jsonl:10: expected Device, found an array"));
 }
 
 TEST(LineChunks, EachLineIsInOneChunk) {
