@@ -17,12 +17,11 @@ namespace {
 
 /// A file's parts: one for each host whose prompts it shows, if there are several.
 std::vector<FilePart> parts_of(const FileCaptures& read, const FilePart& whole) {
+  // Only the first capture can be without a prompt.
+  const bool several = std::ranges::any_of(read.captures, [&](const Capture& capture) {
+    return !capture.host.empty() && capture.host != read.captures.back().host;
+  });
   std::map<std::string_view, FilePart> by_host;
-  for (const Capture& capture : read.captures) {
-    if (!capture.host.empty()) by_host.try_emplace(capture.host, whole);
-  }
-  const bool several = by_host.size() > 1;
-  by_host.clear();
   for (const Capture& capture : read.captures) {
     const std::string_view host = several ? std::string_view(capture.host) : "";
     FilePart& part = by_host.try_emplace(host, whole).first->second;
@@ -54,6 +53,7 @@ class DeviceFileReader {
         job_(job),
         os_(job.options().os.empty() ? "" : os_named(job.options().os)),
         roles_(tree.files.size()),
+        shared_logs_(tree.files.size()),
         arenas_(job.workers()) {}
 
   void read() {
@@ -78,7 +78,7 @@ class DeviceFileReader {
     job_.for_each(by_file.size(), [&](unsigned /*worker*/, size_t index) {
       by_file[index] = survey_file(index);
       const uint64_t size = tree_.files[index].size;
-      job_.count_bytes(by_file[index].empty() ? size : size / 2);
+      job_.count_bytes(by_file[index].size() == 1 ? size / 2 : size);
     });
     std::vector<FilePart> parts;
     for (std::vector<FilePart>& some : by_file) std::ranges::move(some, std::back_inserter(parts));
@@ -98,18 +98,28 @@ class DeviceFileReader {
       read = read_captures(tree_, file, role);
     }
     job_.add_notes(read.notes);
-    return parts_of(read, {.file = index, .role = &role, .label = tree_.label(file)});
+    std::vector<FilePart> parts =
+        parts_of(read, {.file = index, .role = &role, .label = tree_.label(file)});
+    if (parts.size() > 1) {
+      for (Capture& capture : read.captures) {
+        shared_logs_[index][capture.host].push_back(std::move(capture));
+      }
+    }
+    return parts;
+  }
+
+  std::vector<Capture> take_captures(const FilePart& part) {
+    auto& log = shared_logs_[part.file];
+    if (!log.empty()) return std::move(log.at(part.host));
+    const SourceFile& file = tree_.files[part.file];
+    job_.count_bytes(file.size - file.size / 2);
+    return read_captures(tree_, file, *part.role).captures;
   }
 
   void add_device(unsigned worker, const DeviceFiles& files) {
     std::vector<Capture> captures;
     for (const FilePart* part : files.parts) {
-      const SourceFile& file = tree_.files[part->file];
-      for (Capture& capture : read_captures(tree_, file, *part->role).captures) {
-        if (part->host.empty() || capture.host == part->host)
-          captures.push_back(std::move(capture));
-      }
-      if (part->host.empty()) job_.count_bytes(file.size - file.size / 2);
+      std::ranges::move(take_captures(*part), std::back_inserter(captures));
     }
     std::vector<Note> notes;
     const CapturedDevice device = assemble_device(files.name, std::move(captures), os_, notes);
@@ -140,6 +150,8 @@ class DeviceFileReader {
   Job& job_;
   std::string_view os_;
   std::vector<FileRole> roles_;
+  /// By file and host. A log of several devices is kept, rather than read again for each.
+  std::vector<std::map<std::string, std::vector<Capture>>> shared_logs_;
   std::deque<Arena> arenas_;
 };
 

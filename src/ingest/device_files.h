@@ -9,8 +9,8 @@ namespace trawl::ingest {
 ///
 ///   source tree -> captures -> grouped by device -> device records -> the writer
 ///
-/// Files are read twice, first to learn whose they are, so that only one device for each thread is
-/// in memory at a time. Throws an Error of kind kInput if there is no device at all.
+/// Files are read twice, first to learn whose they are, so that each thread holds only one device
+/// at a time. Throws an Error of kind kInput if there is no device at all.
 void read_device_files(const SourceTree& tree, Job& job);
 
 }  // namespace trawl::ingest

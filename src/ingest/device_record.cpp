@@ -25,10 +25,9 @@ Word outputs_of(const CapturedDevice& device, Arena& arena) {
 
 /// Throws an Error if the lines nest too deeply.
 Word files_of(const Capture& config, std::string_view os, Arena& arena) {
-  // Blank lines are counted but not kept, so these make a line's number its place in the file.
-  const std::string text = std::string(config.first_line, '\n') + config.text;
+  const pattern::ConfigStyle style = pattern::config_style(os);
   return RecordBuilder("Files", arena)
-      .set("config", pattern::parse_config(pattern::config_style(os), text, arena))
+      .set("config", pattern::parse_config(style, config.text, arena, config.first_line))
       .set_text("configFile", decode_text(std::string(file_name(config.file))))
       .build();
 }

@@ -124,8 +124,9 @@ std::vector<TreeLine> read_tree_lines(ConfigStyle style, std::string_view text) 
   return TreeReader(style, text).read();
 }
 
-Word parse_config(ConfigStyle style, std::string_view text, Arena& arena) {
-  const std::vector<TreeLine> lines = read_tree_lines(style, text);
+Word parse_config(ConfigStyle style, std::string_view text, Arena& arena, uint32_t first_line) {
+  std::vector<TreeLine> lines = read_tree_lines(style, text);
+  for (TreeLine& line : lines) line.number += first_line;
   std::span<const TreeLine> rest = lines;
   std::vector<Word> pending;
   return box_level(rest, 0, pending, arena);

@@ -36,7 +36,8 @@ struct TreeLine {
 /// kind kInput, which names the line but not the file, if they nest past kDeepestConfig.
 std::vector<TreeLine> read_tree_lines(ConfigStyle style, std::string_view text);
 
-/// The same as a boxed `List<ConfigLine>`, which does not refer to `text`.
-Word parse_config(ConfigStyle style, std::string_view text, Arena& arena);
+/// The same as a boxed `List<ConfigLine>`, which does not refer to `text`. `first_line` is the
+/// number of the text's first line, where it is a part of a file.
+Word parse_config(ConfigStyle style, std::string_view text, Arena& arena, uint32_t first_line = 0);
 
 }  // namespace trawl::pattern
