@@ -50,16 +50,18 @@ void BlockSearch::search(const BlockPattern& pattern, std::span<const Word> conf
   const std::span<LineFinder> finders = state_of<PatternState>(call_, call_.view).finders(pattern);
   lines_ = pattern.lines();
   while (hits_.size() < lines_.size()) hits_.emplace_back(call_.arena.memory());
-  chosen_.resize(lines_.size());
+  cursors_.resize(lines_.size());
   config_scores_.resize(configs.size());
   fields_ = 0;
-  sole_capturer_ = lines_.empty() ? kMissing : 0;
+  sole_capturer_ = lines_.empty() ? nullptr : cursors_.data();
   for (size_t i = 0; i < lines_.size(); ++i) {
-    const size_t parent = lines_[i].parent;
-    finders[i].find(parent == BlockPattern::kTopLevel ? configs : children_of(hits_[parent]),
-                    call_.arena, hits_[i]);
-    if (lines_[i].pattern.fields() > 0) sole_capturer_ = fields_ == 0 ? i : kMissing;
-    fields_ += lines_[i].pattern.fields();
+    const auto& [line, depth, parent, size] = lines_[i];
+    finders[i].find(depth == 0 ? configs : children_of(hits_[parent]), call_.arena, hits_[i]);
+    cursors_[i] = {.hits = &hits_[i],
+                   .parent = depth == 0 ? nullptr : &cursors_[parent],
+                   .line_break = line_breaks()[depth]};
+    if (line.fields() > 0) sole_capturer_ = fields_ == 0 ? &cursors_[i] : nullptr;
+    fields_ += line.fields();
   }
 }
 
@@ -94,12 +96,14 @@ Word BlockSearch::line_matches(size_t config) const {
 template <class Fold>
 void BlockSearch::fold_upward(Fold fold) {
   for (size_t line = lines_.size(); line-- > 0;) {
-    const size_t parent = lines_[line].parent;
     const Hits& hits = hits_[line];
-    for (size_t list = 0; list + 1 < hits.starts.size(); ++list) {
-      fold(
-          lines_[line], hits.in(list),
-          parent == BlockPattern::kTopLevel ? config_scores_[list] : hits_[parent].all[list].score);
+    size_t list = 0;
+    if (lines_[line].depth == 0) {
+      for (uint64_t& score : config_scores_) fold(lines_[line], hits.in(list++), score);
+    } else {
+      for (Hit& owner : hits_[lines_[line].parent].all) {
+        fold(lines_[line], hits.in(list++), owner.score);
+      }
     }
   }
 }
@@ -109,7 +113,7 @@ void BlockSearch::count_matches() {
   fold_upward([](const BlockPattern::Line&, std::span<const Hit> hits, uint64_t& count) {
     uint64_t ways = 0;
     for (const Hit& hit : hits) ways = std::min(ways + hit.score, kCountless);
-    count = std::min<__uint128_t>(__uint128_t{count} * ways, kCountless);
+    if (__builtin_mul_overflow(count, ways, &count) || count > kCountless) count = kCountless;
   });
 }
 
@@ -121,26 +125,23 @@ void BlockSearch::count_differences() {
   });
 }
 
-size_t BlockSearch::list_for(size_t line, size_t config) const {
-  return lines_[line].parent == BlockPattern::kTopLevel ? config : chosen_[lines_[line].parent];
-}
-
 /// Steps through the choices like an odometer. Hits that lead to no match are passed over, so
 /// every setting is a match.
 Word BlockSearch::matches(size_t config) {
-  const auto choose_from = [&](size_t line, size_t hit) {
-    const Hits& hits = hits_[line];
-    const size_t end = hits.starts[list_for(line, config) + 1];
-    while (hit < end && hits.all[hit].score == 0) ++hit;
-    chosen_[line] = hit;
-    return hit < end;
+  const auto settle = [](Cursor& cursor, const Hit* hit) {
+    while (hit != cursor.end && hit->score == 0) ++hit;
+    cursor.hit = hit;
+    return hit != cursor.end;
   };
   const NewWords list = allocate_list(call_.arena, config_scores_[config]);
-  size_t settled = 0;
+  const std::span<Cursor> cursors = cursors_;
+  auto unset = cursors.begin();
   for (Word& match : list.parts) {
-    while (settled > 0 && !choose_from(settled - 1, chosen_[settled - 1] + 1)) --settled;
-    for (; settled < lines_.size(); ++settled) {
-      choose_from(settled, hits_[settled].starts[list_for(settled, config)]);
+    while (unset != cursors.begin() && !settle(unset[-1], unset[-1].hit + 1)) --unset;
+    for (; unset != cursors.end(); ++unset) {
+      const std::span<const Hit> choices = unset->choices(config);
+      unset->end = choices.data() + choices.size();
+      settle(*unset, choices.data());
     }
     match = result(0);
   }
@@ -148,20 +149,18 @@ Word BlockSearch::matches(size_t config) {
 }
 
 Word BlockSearch::closest_match(size_t config) {
-  for (size_t line = 0; line < lines_.size(); ++line) {
-    const size_t list = list_for(line, config);
-    const auto hits = list == kMissing ? std::span<const Hit>() : hits_[line].in(list);
-    chosen_[line] =
-        hits.empty() ? kMissing
-                     : &*std::ranges::min_element(hits, {}, &Hit::score) - hits_[line].all.data();
+  for (Cursor& cursor : cursors_) {
+    cursor.hit = nullptr;
+    if (cursor.parent != nullptr && cursor.parent->hit == nullptr) continue;
+    const std::span<const Hit> choices = cursor.choices(config);
+    if (!choices.empty()) cursor.hit = &*std::ranges::min_element(choices, {}, &Hit::score);
   }
   return result(static_cast<int64_t>(config_scores_[config]));
 }
 
-inline Word BlockSearch::result(int64_t differences) const {
-  const bool ready_made = sole_capturer_ != kMissing && chosen_[sole_capturer_] != kMissing;
-  const Word data =
-      ready_made ? hits_[sole_capturer_].all[chosen_[sole_capturer_]].captures : chosen_captures();
+[[gnu::always_inline]] inline Word BlockSearch::result(int64_t differences) const {
+  const bool ready_made = sole_capturer_ != nullptr && sole_capturer_->hit != nullptr;
+  const Word data = ready_made ? sole_capturer_->hit->captures : chosen_captures();
   return make_record(call_.arena, data, chosen_blocks(), differences);
 }
 
@@ -171,23 +170,23 @@ Word BlockSearch::chosen_captures() const {
   Word* next = record.parts.data();
   for (size_t line = 0; line < lines_.size(); ++line) {
     const size_t fields = lines_[line].pattern.fields();
-    next = chosen_[line] == kMissing
-               ? std::fill_n(next, fields, kNull)
-               : std::copy_n(boxed_fields(hits_[line].all[chosen_[line]].captures), fields, next);
+    const Hit* hit = cursors_[line].hit;
+    next = hit == nullptr ? std::fill_n(next, fields, kNull)
+                          : std::copy_n(boxed_fields(hit->captures), fields, next);
   }
   return record.word;
 }
 
-inline Word BlockSearch::chosen_blocks() const {
-  if (lines_.empty()) return empty_list();
-  const auto& breaks = line_breaks();
-  const NewWords pieces = allocate_list(call_.arena, 2 * lines_.size() - 1);
-  for (size_t line = 0; line < lines_.size(); ++line) {
-    if (line > 0) pieces.parts[2 * line - 1] = breaks[lines_[line].depth];
-    pieces.parts[2 * line] = chosen_[line] != kMissing ? hits_[line].all[chosen_[line]].text
-                                                       : missing(call_.arena, lines_[line]);
+[[gnu::always_inline]] inline Word BlockSearch::chosen_blocks() const {
+  const size_t size = 2 * cursors_.size();
+  Word* const pieces = call_.arena.allocate<Word>(size);
+  Word* next = pieces;
+  for (const Cursor& cursor : cursors_) {
+    *next++ = cursor.line_break;
+    *next++ = cursor.hit != nullptr ? cursor.hit->text
+                                    : missing(call_.arena, lines_[&cursor - cursors_.data()]);
   }
-  return pieces.word;
+  return size == 0 ? empty_list() : make_list(call_.arena, {pieces + 1, size - 1});
 }
 
 }  // namespace trawl::builtins

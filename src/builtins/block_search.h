@@ -42,7 +42,19 @@ class BlockSearch {
   Word closest_match(size_t config);
 
  private:
-  static constexpr size_t kMissing = SIZE_MAX;
+  /// Which of a pattern line's hits a match has.
+  struct Cursor {
+    const Hit* hit;  ///< Null if the line is missing.
+    const Hit* end;  ///< Of those under the parent's hit.
+    const Hits* hits;
+    const Cursor* parent;  ///< Null at the top level.
+    Word line_break;       ///< What stands before the line in a MatchBlocks.
+
+    /// The hits under the parent's hit, or in the config.
+    std::span<const Hit> choices(size_t config) const {
+      return hits->in(parent == nullptr ? config : parent->hit - parent->hits->all.data());
+    }
+  };
 
   std::span<const Word> children_of(const Hits& hits);
 
@@ -51,9 +63,6 @@ class BlockSearch {
   template <class Fold>
   void fold_upward(Fold fold);
 
-  /// Which list of `line`'s Hits the choices so far lead to.
-  size_t list_for(size_t line, size_t config) const;
-
   Word result(int64_t differences) const;
   Word chosen_captures() const;
   Word chosen_blocks() const;
@@ -61,12 +70,11 @@ class BlockSearch {
   const Call& call_;
   std::span<const pattern::BlockPattern::Line> lines_;
   size_t fields_ = 0;
-  /// The line whose captures are all there are, if there is one; otherwise kMissing.
-  size_t sole_capturer_ = kMissing;
-  std::vector<Hits> hits_;  ///< By pattern line.
+  const Cursor* sole_capturer_ = nullptr;  ///< The line that has all the captures, if one does.
+  std::vector<Hits> hits_;                 ///< By pattern line.
   std::pmr::vector<Word> children_;
   std::vector<uint64_t> config_scores_;
-  std::vector<size_t> chosen_;  ///< By pattern line: an index into its hits, or kMissing.
+  std::vector<Cursor> cursors_;  ///< By pattern line.
 };
 
 }  // namespace trawl::builtins

@@ -114,10 +114,15 @@ Time in_range(std::optional<Time> time) {
   return *time;
 }
 
+template <class State, class... Arguments>
+[[gnu::cold, gnu::noinline]] void create_state(const Call& call, Arguments&... arguments) {
+  call.state = std::make_unique<State>(arguments...);
+}
+
 /// What the kernel keeps between batches. Made from `arguments` on first use.
 template <class State, class... Arguments>
 State& state_of(const Call& call, Arguments&... arguments) {
-  if (call.state == nullptr) call.state = std::make_unique<State>(arguments...);
+  if (call.state == nullptr) create_state<State>(call, arguments...);
   return static_cast<State&>(*call.state);
 }
 
@@ -136,18 +141,25 @@ template <class T>
 class Argument {
  public:
   Argument(const Call& call, size_t index)
-      : call_(call), index_(index), words_(call.arguments[index]) {}
+      : call_(call), index_(index), words_(call.arguments[index]), rows_(call.rows) {}
 
   T operator[](size_t row) const {
+    if constexpr (std::is_base_of_v<std::string_view, T>) {
+      // Stored strings lie all over the dictionary, so most reads would miss the cache.
+      if (row + kRowsAhead < rows_) __builtin_prefetch(unbox<char>(words_[row + kRowsAhead]));
+    }
     const Word word = words_[row];
     if (!kIsOptional<T> && word == kNull) fail_null_argument(call_, index_, row);
     return decode<T>(word);
   }
 
  private:
+  static constexpr size_t kRowsAhead = 24;
+
   const Call& call_;
   size_t index_;
   Vector words_;
+  size_t rows_;
 };
 
 template <>

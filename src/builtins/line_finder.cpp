@@ -17,6 +17,7 @@ constexpr size_t kLongestRemembered = 256;
 constexpr size_t kMostLookedUp = 2048;
 
 constexpr size_t kMaskBits = 64;
+constexpr size_t kBitsAtOnce = 56;  // What an 8-byte load is sure to hold, from any bit.
 
 /// Sets a bit for each text that is in `range` or below `floor`, 64 texts to a mask.
 TRAWL_VECTORIZE void mark_candidates(const Word* texts, TextRange range, Word floor,
@@ -33,11 +34,29 @@ TRAWL_VECTORIZE void mark_candidates(const Word* texts, TextRange range, Word fl
   }
 }
 
-/// Up to 64 bits of `masks`, from bit `at` and before bit `end`.
+/// Up to kBitsAtOnce bits of `masks`, from bit `at` and before bit `end`.
 uint64_t bits_between(const uint64_t* masks, size_t at, size_t end) {
-  const __uint128_t pair = __uint128_t{masks[at / kMaskBits + 1]} << 64 | masks[at / kMaskBits];
-  const auto bits = static_cast<uint64_t>(pair >> at % kMaskBits);
-  return end - at >= kMaskBits ? bits : bits & ((uint64_t{1} << (end - at)) - 1);
+  static_assert(std::endian::native == std::endian::little);
+  uint64_t bits = 0;
+  std::memcpy(&bits, reinterpret_cast<const char*>(masks) + at / 8, sizeof bits);
+  return bits >> at % 8 & ~(~uint64_t{0} << std::min(end - at, kBitsAtOnce));
+}
+
+/// A range that holds every stored text that starts with `words`, and with no blank before them.
+TextRange texts_starting_with(const View& view, std::span<const std::string_view> words) {
+  if (words.empty()) return {kNull, INT64_MAX};
+  std::string prefix(words.front());
+  TextRange range = view.texts_starting(prefix);
+  for (const std::string_view word : words.subspan(1)) {
+    if (range.first == range.last) break;
+    // Blanks sort before all that is visible. So unless the first text has one space here, and then
+    // something visible, some may be spaced in another way.
+    const std::string_view rest = bytes_of(range.first).substr(prefix.size());
+    const auto visible = [&](size_t i) { return i < rest.size() && uint8_t(rest[i]) > ' '; };
+    if (!visible(rest.starts_with(' ') ? 1 : 0)) break;
+    range = view.texts_starting((prefix += ' ') += word);
+  }
+  return range;
 }
 
 template <class T>
@@ -59,9 +78,8 @@ LineFinder::LineFinder(const pattern::LinePattern& pattern, const View& view,
     : pattern_(pattern),
       view_(view),
       commons_(commons),
-      possible_(pattern.leading_word().empty() ? TextRange{kNull, INT64_MAX}
-                                               : view.texts_starting(pattern.leading_word())),
-      entries_(8) {}
+      possible_(texts_starting_with(view, pattern.leading_words())),
+      entries_(16) {}
 
 Word LineFinder::match_afresh(Word text, const pattern::CaptureMaker& maker) {
   return text == kNull ? kNull : pattern_.match(bytes_of(text), commons_.scratch, maker);
@@ -76,7 +94,8 @@ Word LineFinder::match_and_remember(Word text, Arena& arena) {
   }
   const View* dictionary = ++commons_.remembered <= kMostLookedUp ? &view_ : nullptr;
   const Word captures = match_afresh(text, {commons_.remembered_captures, dictionary});
-  if (++used_entries_ > entries_.size() / 4) {
+  // A collision costs a mispredicted branch, so a table that fits the cache is kept very sparse.
+  if (++used_entries_ > entries_.size() / (entries_.size() < 2048 ? 16 : 2)) {
     for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
       if (entry.text != kNull) entry_for(entry.text) = entry;
     }
@@ -85,9 +104,11 @@ Word LineFinder::match_and_remember(Word text, Arena& arena) {
   return captures;
 }
 
-inline void LineFinder::test(Word line, Word text, Arena& arena, Hits& hits) {
+[[gnu::always_inline]] inline bool LineFinder::test(Word line, Word text, Arena& arena,
+                                                    Hits& hits) {
   const Word captures = match(text, arena);
   if (captures != kNull) hits.all.emplace_back(line, text, captures, 1);
+  return captures != kNull;
 }
 
 void LineFinder::find(std::span<const Word> lists, Arena& arena, Hits& hits) {
@@ -137,15 +158,17 @@ size_t LineFinder::find_in_window(std::span<const Word> lists, size_t start, Are
   }
   const Word* texts = commons_.texts.data();
   const uint64_t* candidates = commons_.candidates.data();
+  size_t* starts = hits.starts.data();
+  size_t found = hits.all.size();
   for (size_t i = start; i < window.end; ++i) {
     const size_t end = ends[i] - first;
-    for (size_t at = begins[i] - first; at < end; at += kMaskBits) {
+    for (size_t at = begins[i] - first; at < end; at += kBitsAtOnce) {
       for (uint64_t bits = bits_between(candidates, at, end); bits != 0; bits &= bits - 1) {
         const size_t index = at + std::countr_zero(bits);
-        test(first_line + static_cast<Word>(index), texts[index], arena, hits);
+        found += test(first_line + static_cast<Word>(index), texts[index], arena, hits) ? 1 : 0;
       }
     }
-    hits.starts[i + 1] = hits.all.size();
+    starts[i + 1] = found;
   }
   return window.end;
 }

@@ -45,7 +45,7 @@ struct FinderCommons {
 
 /// Runs one line pattern over many lines, for one thread.
 ///
-/// The dictionary is sorted, so the stored texts that start with the pattern's first word are a
+/// The dictionary is sorted, so the stored texts that start with the pattern's first words are a
 /// range of words. The outcome for each of those is remembered, as lines repeat from device to
 /// device.
 class LineFinder {
@@ -77,7 +77,8 @@ class LineFinder {
 
   Word match_afresh(Word text, const pattern::CaptureMaker& maker);
   Word match_and_remember(Word text, Arena& arena);
-  void test(Word line, Word text, Arena& arena, Hits& hits);
+  /// Adds a hit if there is one, and says so.
+  bool test(Word line, Word text, Arena& arena, Hits& hits);
   void find_in_boxed(Word list, Arena& arena, Hits& hits);
   void read_candidates(ColumnId lines, Word first, size_t size, Arena& arena);
   size_t find_in_window(std::span<const Word> lists, size_t start, Arena& arena, Hits& hits);
@@ -86,7 +87,7 @@ class LineFinder {
   const View& view_;
   FinderCommons& commons_;
   TextRange possible_;
-  std::vector<Entry> entries_;  ///< A hash table, at most a quarter full.
+  std::vector<Entry> entries_;  ///< A hash table.
   size_t used_entries_ = 0;
 };
 

@@ -24,7 +24,7 @@ Value parse_config_blocks(const Call& call, Value os, std::string_view text) {
   }
 }
 
-Value pattern_match(const Call& call, Value text, Value pattern) {
+Value pattern_match(const Call& call, const Text& text, Value pattern) {
   auto& state = state_of<PatternState>(call, call.view);
   return {state.finders(block_pattern_of(pattern.word))[0].match(text.word, call.arena)};
 }
@@ -62,7 +62,7 @@ Value block_pattern(const Call& call, std::string_view text) {
   }
 }
 
-Value replace_words(const Call& call, Value pattern, Text old, Text replacement) {
+Value replace_words(const Call& call, Value pattern, const Text& old, const Text& replacement) {
   const auto rewrite = [&](std::string_view word) {
     const Value replaced = replace_text(call, Text(make_bytes(call.arena, word)), old, replacement);
     return std::string(bytes_of(replaced.word));

@@ -18,7 +18,7 @@ struct RegexState final : KernelState {
   RegexSearch search;
 };
 
-RegexSearch& search_of(const Call& call) { return state_of<RegexState>(call).search; }
+inline RegexSearch& search_of(const Call& call) { return state_of<RegexState>(call).search; }
 
 Value compile(const Call& call, std::string_view text) {
   try {
@@ -31,16 +31,16 @@ Value compile(const Call& call, std::string_view text) {
   }
 }
 
-bool has_match(const Call& call, Text text, Value regex) {
+inline bool has_match(const Call& call, const Text& text, Value regex) {
   RegexSearch& search = search_of(call);
   return search.match_whole(regex_of(regex.word), text, text.plain()) && search.converts();
 }
 
-Value match(const Call& call, Text text, Value regex) {
+Value match(const Call& call, const Text& text, Value regex) {
   return {has_match(call, text, regex) ? search_of(call).captures({call.arena}) : kNull};
 }
 
-Items regex_matches(const Call& call, Text text, Value regex) {
+Items regex_matches(const Call& call, const Text& text, Value regex) {
   RegexSearch& search = search_of(call);
   ArenaVector<Word> matches(call.arena);
   size_t counted_bytes = 0;
@@ -80,7 +80,8 @@ std::optional<std::string_view> take_reference(std::string_view& rest, const Reg
   return std::nullopt;
 }
 
-Value replace_regex_matches(const Call& call, Text text, Value regex, Text replacement) {
+Value replace_regex_matches(const Call& call, const Text& text, Value regex,
+                            const Text& replacement) {
   RegexSearch& search = search_of(call);
   ArenaVector<std::string_view> pieces(call.arena);
   size_t copied = 0;

@@ -81,6 +81,6 @@ Value build_string(Arena& arena, bool pieces_plain, EachPiece each_piece) {
 }
 
 /// The builtin `replace`.
-Value replace_text(const Call& call, Text text, Text old, Text replacement);
+Value replace_text(const Call& call, const Text& text, const Text& old, const Text& replacement);
 
 }  // namespace trawl::builtins

@@ -29,11 +29,11 @@ void concatenate(const Call& call, Word* out) {
   std::fill(out + rows, out + call.rows, out[0]);
 }
 
-int64_t length(Text text) {
+int64_t length(const Text& text) {
   return static_cast<int64_t>(text.plain() ? text.size() : count_characters(text));
 }
 
-Value substring(const Call& call, Text text, int64_t start, int64_t end) {
+Value substring(const Call& call, const Text& text, int64_t start, int64_t end) {
   const auto size = static_cast<int64_t>(text.size());
   start = std::clamp<int64_t>(start, 0, size);
   end = std::clamp<int64_t>(end, start, size);
@@ -52,7 +52,7 @@ Value change_bytes(Arena& arena, std::string_view text, bool plain, Change chang
 
 /// Changes the case of the letters from `First`, which is `a` or `A`.
 template <char First>
-Value flip_case(const Call& call, Text text) {
+Value flip_case(const Call& call, const Text& text) {
   return change_bytes(call.arena, text, text.plain(), [](char c) {
     return static_cast<char>(static_cast<uint8_t>(c - First) < 26 ? c ^ 0x20 : c);
   });
@@ -68,7 +68,7 @@ void for_each_piece(std::string_view text, std::string_view separator, Visit vis
   visit(text);
 }
 
-Value join(const Call& call, Text separator, Items items) {
+Value join(const Call& call, const Text& separator, Items items) {
   bool plain = continues_plainly(separator);
   for (const Word item : items) {
     if (item == kNull) fail("one of the Strings to join is null");
@@ -82,7 +82,7 @@ Value join(const Call& call, Text separator, Items items) {
   });
 }
 
-Value split(const Call& call, Text text, std::string_view separator) {
+Value split(const Call& call, const Text& text, std::string_view separator) {
   size_t count = 0;
   if (!separator.empty()) for_each_piece(text, separator, [&](std::string_view) { ++count; });
   if (count <= 1) return {make_list(call.arena, {call.arena.make<Word>(text.word), 1})};
@@ -93,7 +93,8 @@ Value split(const Call& call, Text text, std::string_view separator) {
   return {list.word};
 }
 
-Value replace_matches(const Call& call, Text text, std::string_view glob, Text replacement) {
+Value replace_matches(const Call& call, const Text& text, std::string_view glob,
+                      const Text& replacement) {
   return build_string(call.arena, text.plain() && continues_plainly(replacement), [&](auto emit) {
     std::string_view rest = text;
     while (const auto fit = pattern::find_glob(rest, glob)) {
@@ -136,14 +137,14 @@ constexpr Builtin kBuiltins[] = {
     {
         .signature = "prefix(s: String, count: Integer) -> String",
         .doc = "The first count characters, or all if there are fewer.",
-        .kernel = lift<[](const Call& call, Text s, int64_t count) {
+        .kernel = lift<[](const Call& call, const Text& s, int64_t count) {
           return substring(call, s, 0, count);
         }>,
     },
     {
         .signature = "suffix(s: String, count: Integer) -> String",
         .doc = "The last count characters, or all if there are fewer.",
-        .kernel = lift<[](const Call& call, Text s, int64_t count) {
+        .kernel = lift<[](const Call& call, const Text& s, int64_t count) {
           return substring(call, s, length(s) - std::max<int64_t>(count, 0), INT64_MAX);
         }>,
     },
@@ -172,7 +173,8 @@ constexpr Builtin kBuiltins[] = {
     {
         .signature = "trim(s: String) -> String",
         .doc = "s without the spaces, tabs and line ends at either end.",
-        .kernel = lift<[](const Call& call, Text s) { return part_of(call.arena, s, trim(s)); }>,
+        .kernel =
+            lift<[](const Call& call, const Text& s) { return part_of(call.arena, s, trim(s)); }>,
     },
     {
         .signature = "split(s: String, separator: String) -> List<String>",
@@ -220,7 +222,7 @@ constexpr Builtin kBuiltins[] = {
 
 }  // namespace
 
-Value replace_text(const Call& call, Text text, Text old, Text replacement) {
+Value replace_text(const Call& call, const Text& text, const Text& old, const Text& replacement) {
   if (old.empty()) return {text.word};
   const bool plain = text.plain() && continues_plainly(replacement);
   if (old.size() == 1 && replacement.size() == 1) {

@@ -101,15 +101,6 @@ class Replay {
 LinePattern::LinePattern(Term line, std::string written)
     : line_(std::move(line)), written_(std::move(written)), program_(line_) {}
 
-std::string_view LinePattern::leading_word() const {
-  const Term* first = &line_;
-  while (!first->parts.empty() && (first->form == Term::kSequence || first->form == Term::kBraces ||
-                                   first->form == Term::kNamed)) {
-    first = &first->parts.front();
-  }
-  return first->form == Term::kWord ? std::string_view(first->text) : "";
-}
-
 Word LinePattern::match(std::string_view text, Scratch& scratch, const CaptureMaker& maker) const {
   if (!matches(text, scratch)) return kNull;
   if (yields_record() && line_.fields == 0) return empty_record();

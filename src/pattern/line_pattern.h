@@ -17,8 +17,8 @@ class LinePattern {
 
   std::string_view written() const { return written_; }
 
-  /// The token that every matching text starts with; empty if there is none.
-  std::string_view leading_word() const;
+  /// The tokens that every matching text starts with.
+  std::vector<std::string_view> leading_words() const { return program_.leading_words(); }
 
   /// Whether its captures are a record, rather than a bare value.
   bool yields_record() const { return line_.yield == Term::kRecord; }

@@ -15,6 +15,12 @@ LineProgram::LineProgram(const Term& line) {
   add({Step::kAccept});
 }
 
+std::vector<std::string_view> LineProgram::leading_words() const {
+  std::vector<std::string_view> words;
+  while (steps_[words.size()].op == Step::kWord) words.emplace_back(steps_[words.size()].word);
+  return words;
+}
+
 uint32_t LineProgram::add(Step step) {
   steps_.push_back(std::move(step));
   return steps_.size() - 1;

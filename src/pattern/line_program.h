@@ -32,6 +32,8 @@ class LineProgram {
 
   explicit LineProgram(const Term& line);
 
+  std::vector<std::string_view> leading_words() const;
+
   bool run(std::string_view text, Scratch& scratch) const;
 
  private:

@@ -23,7 +23,7 @@ bool is_ascii(std::string_view text) {
   return (all & 0x80) == 0;
 }
 
-/// `text`, or a copy in `mended` with a SUB for each byte that is not part of a character.
+/// `text`, or a copy in `mended` with kStrayByte for each byte that is not part of a character.
 std::string_view as_valid_utf8(std::string_view text, std::string& mended) {
   mended.clear();
   for (size_t at = 0; at < text.size();) {
@@ -32,7 +32,7 @@ std::string_view as_valid_utf8(std::string_view text, std::string& mended) {
     U8_NEXT(text, at, text.size(), c);
     if (c >= 0) continue;
     if (mended.empty()) mended = text;
-    mended.replace(start, at - start, at - start, '\x1a');
+    mended.replace(start, at - start, at - start, kStrayByte);
   }
   return mended.empty() ? text : mended;
 }

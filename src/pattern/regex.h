@@ -40,7 +40,7 @@ inline const Regex& regex_of(Word word) { return static_cast<const Regex&>(*unbo
 /// out, it throws an Error of kind kRun.
 class RegexSearch {
  public:
-  /// Whether all of `text` matches. Bytes that are not UTF-8 match as the control character SUB.
+  /// Whether all of `text` matches. Bytes that are not UTF-8 match as kStrayByte.
   /// `ascii` promises that there is no need to look for them.
   bool match_whole(const Regex& regex, std::string_view text, bool ascii) {
     if (!regex.facts_.may_match_whole(text)) return false;

@@ -7,49 +7,81 @@ namespace {
 
 using Node = RegexNode;
 
-/// Every byte from 128 up is allowed, so that text which is not UTF-8 needs no special care.
+constexpr size_t kEdge = RegexFacts::kEdge;
+constexpr uint8_t kEveryPlace = (1 << kEdge) - 1;
+
+/// Any bytes from 128 up may stand for a character past ASCII, and for the SUB of a stray byte.
 RegexFacts one_character_of(const CharSet& set) {
-  std::bitset<256> bytes;
-  bytes = bytes.set() << 128;
+  RegexFacts facts{.shortest = 1, .lengths = 0b10};
   for (const CharSet::Range range : set.ranges()) {
-    for (char32_t c = range.first; c <= range.last && c < 128; ++c) bytes.set(c);
+    for (char32_t c = range.first; c <= range.last && c < 128; ++c) facts.front[c] = 1;
+    if (range.last < 128 && facts.front[kStrayByte] == 0) continue;
+    std::fill(facts.front.begin() + 128, facts.front.end(), kEveryPlace);
+    facts.lengths = kEveryPlace & ~1;
   }
-  return {1, bytes, bytes};
+  facts.back = facts.front;
+  return facts;
 }
 
-RegexFacts followed_by(RegexFacts front, const RegexFacts& back) {
-  if (front.shortest == 0) front.first_bytes |= back.first_bytes;
-  front.last_bytes = back.shortest == 0 ? front.last_bytes | back.last_bytes : back.last_bytes;
-  front.shortest += back.shortest;
-  return front;
+/// The places that `places` come to, after a piece with any of `lengths`.
+uint8_t shifted(uint8_t places, uint8_t lengths) {
+  unsigned result = 0;
+#pragma GCC unroll 4
+  for (size_t length = 0; length < kEdge; ++length) result |= places * (lengths & 1U << length);
+  return result & kEveryPlace;
 }
 
-RegexFacts either(const RegexFacts& a, const RegexFacts& b) {
-  return {std::min(a.shortest, b.shortest), a.first_bytes | b.first_bytes,
-          a.last_bytes | b.last_bytes};
+RegexFacts followed_by(const RegexFacts& a, const RegexFacts& b) {
+  RegexFacts both{a.shortest + b.shortest, shifted(b.lengths, a.lengths)};
+  for (size_t byte = 0; byte < both.front.size(); ++byte) {
+    both.front[byte] = a.front[byte] | shifted(b.front[byte], a.lengths);
+    both.back[byte] = b.back[byte] | shifted(a.back[byte], b.lengths);
+  }
+  return both;
+}
+
+RegexFacts either(RegexFacts a, const RegexFacts& b) {
+  a.shortest = std::min(a.shortest, b.shortest);
+  a.lengths |= b.lengths;
+  for (size_t byte = 0; byte < a.front.size(); ++byte) {
+    a.front[byte] |= b.front[byte];
+    a.back[byte] |= b.back[byte];
+  }
+  return a;
+}
+
+/// Rounds after the first kEdge change nothing at the edges.
+RegexFacts repeated(const RegexFacts& body, uint32_t least, uint32_t most) {
+  const RegexFacts optional = either(body, {});
+  RegexFacts facts;
+  for (size_t round = 0; round < std::min<size_t>(most, kEdge); ++round) {
+    facts = followed_by(facts, round < least ? body : optional);
+  }
+  facts.shortest = std::min(body.shortest, kLongestBytes) * least;
+  return facts;
 }
 
 }  // namespace
 
 RegexFacts facts_of(const Node& node) {
+  const auto any_text = [](uint32_t least) {
+    return repeated(one_character_of(CharSet().complement()), least, kUnbounded);
+  };
   RegexFacts facts;
   switch (node.form) {
     case Node::kSet: return one_character_of(node.set);
-    case Node::kLineBreak: return one_character_of({{'\n', '\r'}});
-    case Node::kBackReference: return either(facts, one_character_of(CharSet().complement()));
+    case Node::kLineBreak: return any_text(1);
+    case Node::kBackReference: return any_text(0);
     case Node::kSequence:
     case Node::kCapture:
     case Node::kAtomic:
       for (const Node& part : node.parts) facts = followed_by(facts, facts_of(part));
       return facts;
     case Node::kAlternatives:
-      facts.shortest = SIZE_MAX;
+      facts = {.shortest = SIZE_MAX, .lengths = 0};
       for (const Node& part : node.parts) facts = either(facts, facts_of(part));
       return facts;
-    case Node::kRepeat:
-      facts = facts_of(node.parts[0]);
-      facts.shortest = std::min(facts.shortest, kLongestBytes) * node.least;
-      return facts;
+    case Node::kRepeat: return repeated(facts_of(node.parts[0]), node.least, node.most);
     default: return facts;
   }
 }
