@@ -4,6 +4,7 @@
 #include <array>
 
 #include "builtins/lift.h"
+#include "builtins/matcher_cache.h"
 #include "pattern/config_tree.h"
 
 namespace trawl::builtins {
@@ -35,13 +36,15 @@ const auto& line_breaks() {
 
 }  // namespace
 
-std::span<LineFinder> PatternState::finders(const BlockPattern& pattern) {
-  if (pattern_.get() != &pattern) {
-    finders_.clear();
-    pattern_ = pattern.shared_from_this();
-    for (const auto& line : pattern.lines()) finders_.emplace_back(line.pattern, view_, commons_);
+void PatternState::switch_to(const BlockPattern& pattern) {
+  current_ = nullptr;
+  if (finders_.size() > kMostCachedMatchers) finders_.clear();
+  std::vector<LineFinder>& finders = finders_[pattern.shared_from_this()];
+  for (const auto& line : pattern.lines().subspan(finders.size())) {
+    finders.emplace_back(line.pattern, view_, commons_);
   }
-  return finders_;
+  current_ = &pattern;
+  current_finders_ = finders;
 }
 
 BlockSearch::BlockSearch(const Call& call) : call_(call), children_(call.arena.memory()) {}

@@ -1,23 +1,32 @@
 #pragma once
 
+#include <map>
+
 #include "builtins/line_finder.h"
 #include "pattern/block_pattern.h"
 
 namespace trawl::builtins {
 
-/// The LineFinders for the pattern that a place in a query used last.
+/// The LineFinders for the patterns that a place in a query has used.
 class PatternState final : public KernelState {
  public:
   explicit PatternState(const View& view) : view_(view), commons_(view) {}
 
   /// One for each line of the pattern.
-  std::span<LineFinder> finders(const pattern::BlockPattern& pattern);
+  std::span<LineFinder> finders(const pattern::BlockPattern& pattern) {
+    if (&pattern != current_) switch_to(pattern);
+    return current_finders_;
+  }
 
  private:
+  void switch_to(const pattern::BlockPattern& pattern);
+
   const View& view_;
   FinderCommons commons_;
-  std::shared_ptr<const Matcher> pattern_;  ///< Held, so that no other gets its address.
-  std::vector<LineFinder> finders_;
+  /// Holds its patterns, so that no other gets the address of one.
+  std::map<std::shared_ptr<const Matcher>, std::vector<LineFinder>> finders_;
+  const Matcher* current_ = nullptr;
+  std::span<LineFinder> current_finders_;
 };
 
 /// Matches a block pattern against several configs at once, a pattern line at a time: each is

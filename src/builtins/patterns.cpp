@@ -6,6 +6,7 @@
 #include "builtins/capture_order.h"
 #include "builtins/families.h"
 #include "builtins/lift.h"
+#include "builtins/matcher_cache.h"
 #include "builtins/string_building.h"
 #include "pattern/config_tree.h"
 
@@ -54,7 +55,7 @@ void search_blocks(const Call& call, Word* out) {
 
 Value block_pattern(const Call& call, std::string_view text) {
   try {
-    return {make_matcher(call.arena, pattern::BlockPattern::without_captures(text))};
+    return MatcherCache::get(call, text, pattern::BlockPattern::without_captures);
   } catch (const pattern::SyntaxError& error) {
     fail_to_read(text, fmt::format("a block pattern: on its line {}, {}",
                                    std::ranges::count(text.substr(0, error.offset), '\n') + 1,

@@ -5,6 +5,7 @@
 #include "builtins/capture_order.h"
 #include "builtins/families.h"
 #include "builtins/lift.h"
+#include "builtins/matcher_cache.h"
 #include "builtins/string_building.h"
 #include "pattern/regex.h"
 
@@ -22,8 +23,9 @@ inline RegexSearch& search_of(const Call& call) { return state_of<RegexState>(ca
 
 Value compile(const Call& call, std::string_view text) {
   try {
-    using pattern::Regex;
-    return {make_matcher(call.arena, std::make_shared<Regex>(text, Regex::Captures::kOnlyTested))};
+    return MatcherCache::get(call, text, [](std::string_view body) {
+      return std::make_shared<pattern::Regex>(body, pattern::Regex::Captures::kOnlyTested);
+    });
   } catch (const pattern::SyntaxError& error) {
     fail_to_read(text,
                  fmt::format("a regex: at its character {}, {}",

@@ -112,7 +112,7 @@ TEST(Regex, DoesNotExplode) {
   EXPECT_EQ(find_all("(?:a+)+[bc]", std::string(200, 'a')), "");
   EXPECT_EQ(match("(?=a)(?:(a)|b)*", std::string(100'000, 'a')), "{1: a}");
   EXPECT_EQ(match("a{2000}", std::string(2000, 'a')), "{}");
-  EXPECT_THROW(match(R"((?=a)(?:a+)+[bc]a)", std::string(200, 'a')), Error);
+  EXPECT_THROW(find_all(R"((?=a)(?:a+)+[bc]a)", std::string(200, 'a')), Error);
 }
 
 TEST(Regex, TakesMoreAlternativesThanTheBacktrackerCan) {
