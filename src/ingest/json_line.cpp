@@ -19,7 +19,7 @@ uint64_t json_line_of(std::string_view json, std::string_view path) {
     auto document = parser.iterate(text);
     std::string_view token;
     if (document.at_pointer(pointer).raw_json_token().get(token) == simdjson::SUCCESS) {
-      return 1 + std::count(text.data(), token.data(), '\n');
+      return 1 + std::count(text.data(), token.begin(), '\n');
     }
   }
   return 1;

@@ -27,7 +27,7 @@ auto* context_of_thread() {
 }
 
 void unpack(const MappedFile& file, uint64_t offset, std::string& plain) {
-  const auto header = load_stored<BlockHeader>(file.bytes(offset, sizeof(BlockHeader)).data());
+  const auto header = load_stored<BlockHeader>(file.bytes(offset, sizeof(BlockHeader)).begin());
   const std::string_view frame = file.bytes(offset + sizeof header, header.frame_bytes);
   file.require_checksum(frame, header.checksum);
   const uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());

@@ -166,6 +166,7 @@ SpilledColumn RunBuilder::spill_column(Column& column, std::span<const uint32_t>
   SpilledColumn spilled{.frame = finder.frame()};
 
   std::vector<std::pair<Segment, const Word*>> pieces;
+  pieces.reserve(column.segments.size());
   const Word* next = column.words.data();
   for (const Segment& segment : column.segments) {
     pieces.emplace_back(segment, std::exchange(next, next + segment.words));

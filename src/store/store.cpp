@@ -40,7 +40,8 @@ std::vector<SnapshotFile> snapshot_files(const FileSystem& files, const std::str
   for (const std::string& name : files.list(folder)) {
     if (auto file = parse_file_name(folder, name)) found.push_back(std::move(*file));
   }
-  std::ranges::stable_sort(found, {}, &SnapshotFile::serial);
+  std::ranges::sort(found, {},
+                    [](const SnapshotFile& file) { return std::tie(file.serial, file.name); });
   return found;
 }
 
@@ -97,6 +98,8 @@ class Addition {
     // Sync first: after a power cut, a name must never lead to bytes that did not reach the disk.
     output_->sync();
     const File lock = locked_folder();
+    // Again, since an import that was killed just before this one may still have held its lock.
+    remove_leftovers();
     const std::vector<SnapshotFile> others = snapshot_files(files_, folder_);
     const auto namesake = std::ranges::find(others, added.name, &SnapshotFile::name);
     if (namesake != others.end() && !may_replace(*namesake, added.summary.id)) {

@@ -74,7 +74,7 @@ class ScreenLine {
       return;
     }
     size_t number = 0;
-    std::from_chars(rest.data(), rest.data() + size, number);
+    std::from_chars(rest.begin(), rest.begin() + size, number);
     if (sequence) obey(rest[size], number);
     rest.remove_prefix(next_character(rest, size));
   }

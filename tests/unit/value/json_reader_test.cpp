@@ -28,7 +28,9 @@ std::string read(Rules rules, std::string_view type, std::string_view json) {
 }
 
 TEST(JsonReader, ReadsScalarsInTheFormsOfResults) {
-  const auto scalar = [](auto type, auto json) { return read(Rules::kArgument, type, json); };
+  const auto scalar = [](std::string_view type, std::string_view json) {
+    return read(Rules::kArgument, type, json);
+  };
   EXPECT_EQ(scalar("Integer", "-9223372036854775808"), "-9223372036854775808");
   EXPECT_EQ(scalar("Integer", "1.5"), " | expected Integer, found 1.5");
   EXPECT_THAT(scalar("Integer", "9223372036854775808"), HasSubstr("expected Integer"));
