@@ -26,6 +26,19 @@ std::optional<uint64_t> parse_block(std::string_view text) {
   return block_key(leading, text.size());
 }
 
+/// In lower case, with a space for all but letters and digits.
+std::string folded(std::string_view text) {
+  std::string result;
+  for (const unsigned char c : text) {
+    result += std::isalnum(c) != 0 ? static_cast<char>(std::tolower(c)) : ' ';
+  }
+  return result;
+}
+
+size_t column_named(std::span<const std::string> header, std::string_view name) {
+  return std::ranges::find(header, name, folded) - header.begin();
+}
+
 struct Brand {
   std::string_view vendor;
   std::string_view words;  ///< As whole words of an owner's name, in lower case.
@@ -85,11 +98,14 @@ void OuiTable::add_registry(std::string_view name, std::string bytes) {
   };
   const auto add_row = [&](std::span<const std::string> row) {
     if (++rows == 1) {
-      block_column = std::ranges::find(row, "Assignment") - row.begin();
-      owner_column = std::ranges::find(row, "Organization Name") - row.begin();
+      block_column = column_named(row, "assignment");
+      owner_column = column_named(row, "organization name");
       if (std::max(block_column, owner_column) < row.size()) return;
-      refuse("", "an IEEE registry has the columns Assignment and Organization Name");
+      refuse("",
+             "the first line must name the columns Assignment and Organization Name, with "
+             "commas between columns, as in the IEEE's files");
     }
+    if (std::ranges::all_of(row, &std::string::empty)) return;
     const auto key = parse_block(row[block_column]);
     if (!key) refuse(fmt::format(", row {}", rows), "an Assignment is 6, 7 or 9 hex digits");
     owners_.insert_or_assign(*key, row[owner_column]);
@@ -111,11 +127,7 @@ std::optional<std::string_view> OuiTable::assignee(MacAddress mac) const {
 }
 
 std::vector<std::string_view> vendors_of(std::string_view assignee) {
-  std::string words = " ";
-  for (const unsigned char c : assignee) {
-    words += std::isalnum(c) != 0 ? static_cast<char>(std::tolower(c)) : ' ';
-  }
-  words += ' ';
+  const std::string words = " " + folded(assignee) + " ";
   std::vector<std::string_view> vendors;
   for (const Brand& brand : kBrands) {
     const size_t at = words.find(brand.words);

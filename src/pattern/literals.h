@@ -17,7 +17,7 @@ struct SyntaxError {
 
 struct CompiledLiteral {
   std::shared_ptr<Matcher> matcher;  ///< Needs neither the body nor the pool afterwards.
-  TypeRef captures = nullptr;              ///< The T of `Regex<T>`, `Pattern<T>` and so on.
+  TypeRef captures = nullptr;        ///< The T of `Regex<T>`, `Pattern<T>` and so on.
 };
 
 // Each takes what stands between the backticks, and throws a SyntaxError.

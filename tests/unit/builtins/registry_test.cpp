@@ -71,7 +71,7 @@ TEST(OuiTable, TheLongestBlockWins) {
   table.add_registry("oui.csv", "\xef\xbb\xbf" + std::string(kHeader) +
                                     "MA-L,02000A,\"Large, Inc\",\"1 Road\nTown\"\r\n\r\n"
                                     "MA-M,02000A1,Medium ,");
-  table.add_registry("oui36.csv", std::string(kHeader) + "MA-S,02000a123,Small,\n");
+  table.add_registry("oui36.csv", std::string(kHeader) + "MA-S,02000a123,Small,\n,,,\n");
   const auto owner = [&](const char* mac) { return table.assignee(*parse_mac_address(mac)); };
   EXPECT_EQ(owner("02:00:0a:00:00:01"), "Large, Inc");
   EXPECT_EQ(owner("02:00:0a:12:40:00"), "Medium");
