@@ -13,3 +13,9 @@ foreach(stage IN LISTS stages)
   add_test(NAME unit/${stage} COMMAND ${stage}_test --gtest_brief=1
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+# The real program, as users run it.
+find_program(PYTHON python3 REQUIRED)
+add_test(NAME cli COMMAND ${PYTHON} -B -m unittest discover
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(cli PROPERTIES ENVIRONMENT TRAWL=${PROJECT_BINARY_DIR}/trawl)

@@ -1,0 +1,214 @@
+#include "cli/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <array>
+
+#include "base/decode_text.h"
+#include "cli/console.h"
+#include "cli/option_values.h"
+#include "syntax/nearest_name.h"
+
+namespace trawl::cli {
+namespace {
+
+constexpr std::string_view kExamples = R"(Examples:
+  trawl run --demo -e 'foreach d in network.devices select {d.name, d.platform.os}'
+  trawl run --snapshot backups/ audit.nqe --format csv
+  trawl import backups/ --into fleet.trawl
+  trawl schema devices.interfaces
+
+Exit status: 0 success; 2 wrong usage, or a query that does not compile;
+3 a query failed while running; 4 input or a store could not be read or written.)";
+
+using Take = std::function<void(const std::string&)>;
+
+/// An option with one value; the last wins.
+CLI::Option* add(CLI::App& command, const char* name, const char* value, const char* help,
+                 const Take& take) {
+  return command.add_option_function<std::string>(name, take, help)->type_name(value)->take_last();
+}
+
+CLI::Option* add(CLI::App& command, const char* name, const char* value, const char* help,
+                 std::string& target) {
+  return add(command, name, value, help, [&target](const std::string& text) { target = text; });
+}
+
+/// An option that may be given many times, with one value each.
+CLI::Option* add_many(CLI::App& command, const char* name, const char* value, const char* help,
+                      const Take& take) {
+  return command.add_option(name)->description(help)->type_name(value)->take_all()->each(take);
+}
+
+void add_format(CLI::App& command, Settings& settings, const char* help) {
+  add(command, "-f,--format", "FORMAT", help,
+      [&](const std::string& text) { settings.format = parse_format(text); });
+}
+
+void add_row_format(CLI::App& command, Settings& settings) {
+  add_format(command, settings, "table (the default), csv, json, jsonl or markdown");
+}
+
+void add_query_options(CLI::App& command, Settings& settings) {
+  engine::QueryOptions& query = settings.query;
+  auto* files = command.add_option("FILE", settings.files, "Query files; - is standard input");
+  files->type_name("");
+  add(command, "-e,--expression", "TEXT", "The query itself",
+      [&](const std::string& text) { settings.expression = decode_text(text); })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
+      ->excludes(files);
+  add_many(command, "--param", "NAME=VALUE", "An argument of the @query function",
+           [&](const std::string& text) { query.arguments.push_back(parse_argument(text)); });
+  add(command, "--params", "JSON", "Several arguments, as an object", query.arguments_json);
+  add_many(command, "--library", "DIR", "A folder of modules, searched after the query's own",
+           [&](const std::string& text) { query.libraries.push_back(text); });
+}
+
+void add_ingest_options(CLI::App& command, Settings& settings, CLI::Option* location) {
+  command.add_flag("--demo", settings.origin.demo, "The built-in demo network")->excludes(location);
+  add(command, "--os", "OS", "The OS of the device files, such as IOS_XE, if not as detected",
+      settings.os);
+  add(command, "--threads", "N", "How many threads to use; by default, one for each core",
+      [&](const std::string& text) { settings.run.threads = parse_threads(text); });
+}
+
+/// `explain` takes them too, so that any `run` can be explained by changing one word.
+void add_run_options(CLI::App& command, Settings& settings) {
+  add_ingest_options(command, settings,
+                     add(command, "-s,--snapshot", "PATH[@NAME]",
+                         "A store, a JSON snapshot or device files; also TRAWL_SNAPSHOT",
+                         settings.origin.location));
+  add_many(command, "--oui", "FILE", "An IEEE registry of MAC address owners, as CSV",
+           [&](const std::string& text) { settings.oui_files.push_back(text); });
+  add(command, "--memory", "SIZE", "The most that a query may use, such as 512MB",
+      [&](const std::string& text) { settings.run.memory = parse_size(text); });
+  add(command, "--timeout", "DURATION", "The longest that a query may run, such as 30s",
+      [&](const std::string& text) { settings.run.timeout = parse_timeout(text); });
+  add_many(command, "--disable", "PASS[,PASS]", "Optimizer passes to switch off, or all",
+           [&](const std::string& text) {
+             settings.query.optimizer.disabled.push_back(parse_pass(text));
+           })
+      ->delimiter(',');
+  command.add_flag("--no-cache")->description("Reuse no plan or result");
+}
+
+void declare_run(CLI::App& command, Settings& settings) {
+  add_query_options(command, settings);
+  add_row_format(command, settings);
+  add_run_options(command, settings);
+  // This comes after --format, so sees its value.
+  const auto profile = [&](const CLI::results_t& values) {
+    const output::Format format = values[0] == "true" ? settings.format : parse_format(values[0]);
+    settings.run.profile = true;
+    settings.profile_as_json = is_json(format);
+    return true;
+  };
+  command
+      .add_option("--profile", profile,
+                  "Report each step's rows and time on standard error; also --profile=json")
+      ->expected(0)
+      ->take_last();
+}
+
+void declare_explain(CLI::App& command, Settings& settings) {
+  add_query_options(command, settings);
+  add_format(command, settings, "text (the default) or json");
+  command.add_flag("--plain", settings.explain.plain, "Leave out the brackets of the analyses");
+  command.add_flag("--physical", settings.explain.physical, "Print the operators that will run");
+  add_run_options(command, settings);
+  settings.query.optimizer.explain = true;
+}
+
+void declare_lint(CLI::App& command, Settings& settings) {
+  add_query_options(command, settings);
+  add_format(command, settings, "text (the default); or rows of csv, json, jsonl or markdown");
+}
+
+void declare_import(CLI::App& command, Settings& settings) {
+  auto* source = add(command, "SOURCE", "", "A JSON snapshot folder, or device files",
+                     [&](const std::string& text) { settings.origin.location = text; });
+  source->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add(command, "--into", "STORE", "The store's folder, made if need be", settings.store)
+      ->required();
+  add(command, "--name", "NAME", "What to call the snapshot; by default, its id",
+      settings.snapshot_name);
+  add_ingest_options(command, settings, source);
+}
+
+void declare_snapshots(CLI::App& command, Settings& settings) {
+  command.add_option("STORE,-s,--snapshot", settings.store, "The store; also TRAWL_SNAPSHOT")
+      ->type_name("");
+  add_row_format(command, settings);
+}
+
+void declare_schema(CLI::App& command, Settings& settings) {
+  command.add_option("PATH", settings.schema_path, "A type, or a path such as devices.interfaces")
+      ->type_name("");
+  add_row_format(command, settings);
+}
+
+struct Entry {
+  const char* name;
+  const char* help;
+  void (*declare)(CLI::App&, Settings&);
+  Command command;
+};
+
+constexpr auto kCommands = std::to_array<Entry>({
+    {"run", "Run queries and print their rows", declare_run, run_command},
+    {"explain", "Print a query's optimized plan, and why", declare_explain, explain_command},
+    {"lint", "Check queries without running them", declare_lint, lint_command},
+    {"import", "Add a snapshot to a store", declare_import, import_command},
+    {"snapshots", "List the snapshots in a store", declare_snapshots, snapshots_command},
+    {"schema", "Describe the data model", declare_schema, schema_command},
+});
+
+[[noreturn]] void fail_unknown_command(std::string_view written) {
+  syntax::NearestName nearest(written);
+  for (const Entry& entry : kCommands) nearest.consider(entry.name);
+  throw Error(
+      Error::Kind::kUsage,
+      fmt::format("unknown command `{}`; {}", written,
+                  nearest.best().empty() ? "see `trawl --help`"
+                                         : fmt::format("did you mean `{}`?", nearest.best())));
+}
+
+}  // namespace
+
+Command parse_command_line(int argc, char** argv, Settings& settings) {
+  CLI::App app("Query networks in NQE, from config backups and show output.", "trawl");
+  app.set_version_flag("-V,--version", "trawl " TRAWL_VERSION);
+  const std::string_view word = argc > 1 ? argv[1] : "";
+  const Entry* chosen = nullptr;
+  for (const Entry& entry : kCommands) {
+    CLI::App* command = app.add_subcommand(entry.name, entry.help);
+    if (word != entry.name) continue;
+    entry.declare(*command, settings);
+    chosen = &entry;
+  }
+  app.require_subcommand(0, 1);
+  app.footer(std::string(kExamples));
+  if (chosen == nullptr && argc > 1 && !word.starts_with('-')) fail_unknown_command(word);
+  if (const char* snapshot = std::getenv("TRAWL_SNAPSHOT")) settings.default_snapshot = snapshot;
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion& version) {
+    standard_output().write(std::string(version.what()) + '\n');
+    return nullptr;
+  } catch (const CLI::Success&) {
+    standard_output().write(app.help());
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    throw Error(Error::Kind::kUsage, fmt::format("{}; see `trawl {}--help`", error.what(),
+                                                 chosen != nullptr ? std::string(word) + ' ' : ""));
+  }
+  if (chosen != nullptr) return chosen->command;
+  standard_error().write(app.help());
+  throw Error(Error::Kind::kUsage, "name a command");
+}
+
+}  // namespace trawl::cli

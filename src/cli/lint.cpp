@@ -1,0 +1,47 @@
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/queries.h"
+#include "output/listing.h"
+
+namespace trawl::cli {
+namespace {
+
+void list_diagnostics(const engine::Query& query, output::Listing& listing) {
+  for (const syntax::Diagnostic& found : query.diagnostics()) {
+    const syntax::SourceFile& file = query.sources()[found.span.file];
+    const syntax::Position at = file.position(found.span.begin);
+    listing.add({file.name, at.line, at.column, found.is_error() ? "error" : "warning",
+                 code_text(found.code), found.message, found.advice, found.suggestion});
+  }
+}
+
+}  // namespace
+
+ExitStatus lint_command(const Settings& settings) {
+  const bool as_rows = settings.format != output::Format::kTable;
+  output::Listing listing({{"file"},
+                           {"line", TypeKind::kInteger},
+                           {"column", TypeKind::kInteger},
+                           {"severity"},
+                           {"code"},
+                           {"message"},
+                           {"advice"},
+                           {"suggestion"}});
+  ExitStatus worst = kSuccess;
+  for (size_t i = 0, count = count_queries(settings); i < count; ++i) {
+    try {
+      const engine::Query query = engine::Query::lint(read_query(settings, i), settings.query);
+      as_rows ? list_diagnostics(query, listing) : print_diagnostics(query);
+      if (!query.compiled()) worst = std::max(worst, kWrongUsage);
+    } catch (const Error& error) {
+      print_error(error.what());
+      worst = kBadInput;
+    }
+  }
+  if (as_rows) listing.print(settings.format, standard_output().destination());
+  return worst;
+}
+
+}  // namespace trawl::cli

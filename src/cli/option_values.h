@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "check/compile.h"
+#include "output/sink.h"
+
+/// Each reads the value of one option, or throws an Error of kind kUsage that says what would do.
+namespace trawl::cli {
+
+/// `text` is another name for `table`.
+output::Format parse_format(std::string_view text);
+check::NamedArgument parse_argument(std::string_view text);
+std::string parse_pass(std::string_view text);
+size_t parse_threads(std::string_view text);
+
+/// Bytes; or with K, M, G or T, each 1024 of the one before, perhaps followed by B or iB.
+size_t parse_size(std::string_view text);
+
+/// Seconds; or with ms, s, m or h.
+std::chrono::nanoseconds parse_timeout(std::string_view text);
+
+inline bool is_json(output::Format format) {
+  return format == output::Format::kJson || format == output::Format::kJsonLines;
+}
+
+}  // namespace trawl::cli

@@ -1,0 +1,30 @@
+#include "cli/queries.h"
+
+#include "cli/console.h"
+#include "syntax/render.h"
+
+namespace trawl::cli {
+
+size_t count_queries(const Settings& settings) {
+  if (settings.expression) return 1;
+  if (!settings.files.empty()) return settings.files.size();
+  throw Error(Error::Kind::kUsage, "give a query: a file, `-e TEXT`, or `-` for standard input");
+}
+
+engine::QueryText read_query(const Settings& settings, size_t index) {
+  if (settings.expression) return {"<query>", *settings.expression};
+  const std::string& path = settings.files[index];
+  return path == "-" ? engine::read_query_from_standard_input() : engine::read_query(path);
+}
+
+void print_diagnostic(const syntax::Diagnostic& diagnostic, const engine::Query& query) {
+  standard_error().write(syntax::render(diagnostic, query.sources(), standard_error().colour()));
+}
+
+void print_diagnostics(const engine::Query& query) {
+  for (const syntax::Diagnostic& diagnostic : query.diagnostics()) {
+    print_diagnostic(diagnostic, query);
+  }
+}
+
+}  // namespace trawl::cli

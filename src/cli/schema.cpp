@@ -1,0 +1,39 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "engine/schema_path.h"
+#include "output/listing.h"
+
+namespace trawl::cli {
+namespace {
+
+std::string type_text(const Field& field) {
+  return field.type == nullptr ? "" : to_string(field.type) + (field.nullable ? "?" : "");
+}
+
+std::string description(const Field& field) {
+  const std::string doc(field.doc);
+  return !field.key ? doc : doc.empty() ? "key" : "key; " + doc;
+}
+
+}  // namespace
+
+ExitStatus schema_command(const Settings& settings) {
+  const Field found = engine::find_in_schema(settings.schema_path);
+  std::span<const Field> members(&found, 1);
+  if (found.type != nullptr && !engine::innermost(found.type)->name.empty()) {
+    const TypeRef type = engine::innermost(found.type);
+    members = type->fields;
+    const char* kind = type->is_enum() ? "enum" : type->is(TypeKind::kOneOf) ? "oneof" : "record";
+    if (settings.format == output::Format::kTable) {
+      standard_output().write(std::string(kind) + ' ' + type->name + "\n\n");
+    }
+  }
+  output::Listing listing({{"name"}, {"type"}, {"description"}});
+  for (const Field& member : members) {
+    listing.add({member.name, type_text(member), description(member)});
+  }
+  listing.print(settings.format, standard_output().destination());
+  return kSuccess;
+}
+
+}  // namespace trawl::cli

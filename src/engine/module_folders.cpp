@@ -1,0 +1,25 @@
+#include "engine/module_folders.h"
+
+#include "base/decode_text.h"
+#include "syntax/lexer.h"
+
+namespace trawl::engine {
+
+std::string read_source(const File& file) {
+  std::string bytes = file.read_rest(syntax::kLargestSource + 1);
+  return bytes.size() > syntax::kLargestSource ? std::move(bytes) : decode_text(std::move(bytes));
+}
+
+std::optional<check::ModuleText> ModuleFolders::find(const std::string& path) const {
+  for (const std::string& relative : {path + ".nqe", path}) {
+    for (size_t i = 0; i <= libraries_.size(); ++i) {
+      const std::string& root = i == 0 ? own_ : libraries_[i - 1];
+      const std::string name = root.empty() ? relative : join_path(root, relative);
+      if (local_files().status(name).kind != FileKind::kFile) continue;
+      return check::ModuleText{name, read_source(local_files().open(name))};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace trawl::engine

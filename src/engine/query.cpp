@@ -1,0 +1,77 @@
+#include "engine/query.h"
+
+#include "base/file_system.h"
+#include "engine/module_folders.h"
+#include "plan/walk.h"
+
+namespace trawl::engine {
+namespace {
+
+const plan::Expr* find_network(const plan::Expr& expr) {
+  if (expr.op == plan::Op::kNetwork) return &expr;
+  for (const plan::Expr* operand : expr.args) {
+    if (const plan::Expr* found = find_network(*operand)) return found;
+  }
+  return nullptr;
+}
+
+/// For a plan that reads `network`.
+Place place_of_network(const plan::Plan& plan) {
+  const plan::Expr* found = find_network(*plan.main);
+  for (size_t i = 0; found == nullptr; ++i) found = find_network(*plan.declarations.at(i).body);
+  return found->place;
+}
+
+}  // namespace
+
+QueryText read_query(const std::string& path) {
+  return {path, read_source(local_files().open(path)), path.substr(0, path.rfind('/') + 1)};
+}
+
+QueryText read_query_from_standard_input() {
+  return {"<stdin>", read_source(local_files().standard_input())};
+}
+
+Query::Query(QueryText text, const QueryOptions& options, bool lint) {
+  const ModuleFolders modules(text.folder, options.libraries);
+  compilation_ = check::compile(std::move(text.text), {.name = std::move(text.name),
+                                                       .modules = &modules,
+                                                       .arguments_json = options.arguments_json,
+                                                       .arguments = options.arguments,
+                                                       .lint = lint});
+}
+
+Query Query::prepare(QueryText text, const QueryOptions& options) {
+  Query query(std::move(text), options, false);
+  if (!query.compiled()) return query;
+  if (plan::reads_network(query.plan())) {
+    query.network_use_ = query.sources().span_of(place_of_network(query.plan()));
+  }
+  query.remarks_ = optimizer::optimize(*query.compilation_.plan, options.optimizer);
+  return query;
+}
+
+Query Query::lint(QueryText text, const QueryOptions& options) {
+  Query query(std::move(text), options, true);
+  if (!query.compiled()) return query;
+  syntax::Diagnostics all;
+  for (const syntax::Diagnostic& warning : query.diagnostics()) all.report(warning);
+  for (optimizer::NullHazard& hazard : optimizer::find_null_hazards(query.plan())) {
+    all.report({syntax::Code::kMayBeNull, query.sources().span_of(hazard.place),
+                std::move(hazard.message), std::move(hazard.advice)});
+  }
+  query.compilation_.diagnostics = all.take();
+  return query;
+}
+
+std::unique_ptr<exec::Run> Query::start(const View& view, RowSink& sink,
+                                        const exec::RunOptions& options) const {
+  return std::make_unique<exec::Run>(plan(), view, sink, options);
+}
+
+syntax::Diagnostic Query::diagnose(const exec::RunError& error) const {
+  return {syntax::Code::kRunFailed, sources().span_of(error.place), error.what(),
+          error.device.empty() ? "" : "on device " + error.device};
+}
+
+}  // namespace trawl::engine

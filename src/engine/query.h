@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "check/compile.h"
+#include "exec/run.h"
+#include "optimizer/optimizer.h"
+
+namespace trawl::engine {
+
+struct QueryText {
+  std::string name;    ///< For messages.
+  std::string text;    ///< UTF-8.
+  std::string folder;  ///< Where its imports are looked for first; empty for the current one.
+};
+
+/// Reads a query as users save it. Throws an Error of kind kInput.
+QueryText read_query(const std::string& path);
+QueryText read_query_from_standard_input();
+
+struct QueryOptions {
+  std::vector<std::string> libraries;  ///< Folders of modules.
+  std::string arguments_json;
+  std::vector<check::NamedArgument> arguments;
+  optimizer::Options optimizer;
+};
+
+/// A query that has been compiled, well or not.
+class Query {
+ public:
+  /// Checks and optimizes. Mistakes in the query are diagnostics; a wrong option is an Error.
+  static Query prepare(QueryText text, const QueryOptions& options);
+
+  /// Only checks, and warns of reads through null too. Accepts a library, and `@query` without
+  /// its arguments. The result cannot be run.
+  static Query lint(QueryText text, const QueryOptions& options);
+
+  bool compiled() const { return compilation_.plan != nullptr; }
+  const std::vector<syntax::Diagnostic>& diagnostics() const { return compilation_.diagnostics; }
+  const syntax::Sources& sources() const { return compilation_.sources; }
+
+  // The rest are for a prepared query that compiled.
+
+  const plan::Plan& plan() const { return *compilation_.plan; }
+
+  /// Empty unless optimizer::Options::explain was set.
+  const std::vector<optimizer::Remark>& remarks() const { return remarks_; }
+
+  /// Where the query reads `network`, if it does. It then needs a snapshot.
+  const std::optional<syntax::Span>& network_use() const { return network_use_; }
+
+  /// This, the view and the sink must outlive the run.
+  std::unique_ptr<exec::Run> start(const View& view, RowSink& sink,
+                                   const exec::RunOptions& options) const;
+
+  /// A failure of a run, with its place in the source and its device.
+  syntax::Diagnostic diagnose(const exec::RunError& error) const;
+
+ private:
+  Query(QueryText text, const QueryOptions& options, bool lint);
+
+  check::Compilation compilation_;
+  std::vector<optimizer::Remark> remarks_;
+  std::optional<syntax::Span> network_use_;
+};
+
+}  // namespace trawl::engine
