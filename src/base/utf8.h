@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 // A character is a byte and the continuation bytes after it, so all of this is safe on any bytes.
@@ -28,5 +29,8 @@ constexpr size_t skip_characters(std::string_view text, size_t offset, size_t co
   for (; count > 0 && offset < text.size(); --count) offset = next_character(text, offset);
   return offset;
 }
+
+/// Decodes the character at `offset` and moves past it. Nothing if the bytes there are not UTF-8.
+std::optional<char32_t> read_character(std::string_view text, size_t& offset);
 
 }  // namespace trawl

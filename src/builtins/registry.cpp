@@ -26,8 +26,12 @@ std::span<const Builtin* const> all_builtins() {
 
 std::span<const Builtin* const> find_builtins(std::string_view name) {
   static const auto kByName = [] {
-    std::vector<const Builtin*> sorted(all_builtins().begin(), all_builtins().end());
-    std::ranges::stable_sort(sorted, {}, &Builtin::name);
+    std::vector<std::pair<std::string_view, size_t>> order;
+    order.reserve(all_builtins().size());
+    for (const Builtin* each : all_builtins()) order.emplace_back(each->name(), order.size());
+    std::ranges::sort(order);
+    std::vector<const Builtin*> sorted(order.size());
+    for (size_t i = 0; i < order.size(); ++i) sorted[i] = all_builtins()[order[i].second];
     return sorted;
   }();
   return std::ranges::equal_range(kByName, name, {}, &Builtin::name);

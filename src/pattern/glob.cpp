@@ -22,7 +22,8 @@ size_t fit_at(std::string_view text, size_t at, std::string_view segment) {
 std::optional<GlobFit> first_fit(std::string_view text, size_t from, std::string_view segment) {
   if (segment.empty()) return GlobFit{from, from};
   for (; from < text.size(); from = next_character(text, from)) {
-    if (segment[0] != '?' && (from = text.find(segment[0], from)) == kNowhere) break;
+    if (segment[0] != '?') from = text.find(segment[0], from);
+    if (from == kNowhere) break;
     if (const size_t end = fit_at(text, from, segment); end != kNowhere) return GlobFit{from, end};
   }
   return std::nullopt;

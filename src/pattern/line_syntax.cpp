@@ -165,7 +165,8 @@ class LineParser {
     size_t size = 0;
     for (; size < rest_.size(); ++size) {
       const auto c = static_cast<unsigned char>(rest_[size]);
-      if (c >= 128 || !(c == '_' || std::isalpha(c) || (size > 0 && std::isdigit(c)))) break;
+      const bool fits = c == '_' || (size == 0 ? std::isalpha(c) : std::isalnum(c)) != 0;
+      if (c >= 128 || !fits) break;
     }
     return take_front(size);
   }

@@ -1,7 +1,6 @@
 #include "pattern/regex.h"
 
 #include <fmt/core.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 
@@ -28,9 +27,7 @@ std::string_view as_valid_utf8(std::string_view text, std::string& mended) {
   mended.clear();
   for (size_t at = 0; at < text.size();) {
     const size_t start = at;
-    UChar32 c = 0;
-    U8_NEXT(text, at, text.size(), c);
-    if (c >= 0) continue;
+    if (read_character(text, at)) continue;
     if (mended.empty()) mended = text;
     mended.replace(start, at - start, at - start, kStrayByte);
   }

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 #include <unicode/utf16.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 
+#include "base/utf8.h"
 #include "pattern/regex_syntax.h"
 
 namespace trawl::pattern {
@@ -60,8 +60,7 @@ std::optional<uint32_t> RegexReader::take_number() {
 
 char32_t RegexReader::take_character() {
   size_t size = 0;
-  UChar32 c = 0;
-  U8_NEXT_OR_FFFD(rest_, size, rest_.size(), c);
+  const char32_t c = read_character(rest_, size).value_or(U'\ufffd');
   rest_.remove_prefix(size);
   return c;
 }

@@ -158,7 +158,7 @@ std::vector<IpSubnet> covering_subnets(Word set) {
       if (subnets.back().last() == rest.last) break;
     }
   }
-  std::ranges::stable_sort(subnets, {}, &IpSubnet::length);
+  std::ranges::sort(subnets, {}, [](const IpSubnet& s) { return std::pair(s.length, s.address); });
   return subnets;
 }
 

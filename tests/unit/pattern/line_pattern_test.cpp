@@ -87,6 +87,7 @@ TEST(LinePattern, MarksOnlyFieldsThatMayBeNull) {
   const TypeRef type =
       compile_line_pattern(R"({a:string b:number? c:("x" number?) d:("x"|"y")})", types).captures;
   std::vector<bool> nullable;
+  nullable.reserve(type->fields.size());
   for (const Field& field : type->fields) nullable.push_back(field.nullable);
   EXPECT_THAT(nullable, testing::ElementsAre(false, true, true, false));
 }
