@@ -8,6 +8,11 @@ Expr* Plan::literal(TypeRef type, Word value, Place place) {
   return make({.op = Op::kLiteral, .type = type, .place = place, .index = slot});
 }
 
+Word Plan::rely_on(const Expr& literal) const {
+  slots[literal.index].pinned = true;
+  return slots[literal.index].value;
+}
+
 Expr* Plan::use(const Variable* variable, Place place) {
   return make({.op = Op::kVariable, .type = variable->type, .place = place, .variable = variable});
 }

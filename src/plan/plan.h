@@ -38,7 +38,7 @@ enum class Op : uint8_t {
 
   // Parts of the operations above, which have no value and no type of their own.
   kArm,  ///< result; index: the alternative or kOtherwise; variable: the carried value, if bound.
-  kForeach,    ///< collection; variable.
+  kForeach,    ///< collection; variable; index: kParallel or 0.
   kWhere,      ///< condition.
   kBind,       ///< value; variable. The `let` qualifier; evaluated when first used.
   kGroup,      ///< key, then each kAggregate; variable: the key.
@@ -47,15 +47,19 @@ enum class Op : uint8_t {
   kSortKey,    ///< key; index: 1 for descending.
 
   // Only the optimizer makes these.
-  kReduce,  ///< A comprehension, never built as a list; index: a Reduction.
+  kChain,   ///< Collections, iterated one after another and never joined.
+  kReduce,  ///< A collection, never built as a list; index: a Reduction.
   kIndex,   ///< collection, then keys over its element; variable: the element; index: an IndexKind.
-  kLookup,  ///< A kIndex or a name for one, then a value for each key. Gives the matching elements.
+  kLookup,  ///< A kIndex, then a value for each key. Gives the matching elements, in order.
 };
 
 inline constexpr uint32_t kOtherwise = UINT32_MAX;
 
+/// Marks the loop whose elements threads share out. Its comprehension reads no outer variable.
+inline constexpr uint32_t kParallel = 1;
+
 /// What becomes of the values in a group or comprehension. Each is the builtin of like name.
-enum class Reduction : uint8_t { kCollect, kCount, kSum, kMin, kMax, kAny, kAll };
+enum class Reduction : uint8_t { kCollect, kCount, kSum, kMin, kMax };
 
 enum class IndexKind : uint8_t {
   kEqual,       ///< Finds the elements whose keys equal the values.
@@ -80,6 +84,9 @@ struct Expr {
   uint32_t index = 0;
   const Variable* variable = nullptr;
   const builtins::Builtin* builtin = nullptr;
+
+  bool is(Op wanted) const { return op == wanted; }
+  bool calls(std::string_view name) const { return builtin != nullptr && builtin->name() == name; }
 };
 
 /// A constant, or a function specialised to one tuple of argument types. None is recursive.
@@ -96,7 +103,7 @@ struct Slot {
   /// The one token that spells the value, unless the token also decides a type or there is none.
   std::optional<Place> token;
   /// A guard: a pass relied on this value, so the plan holds for no other.
-  bool pinned = false;
+  mutable bool pinned = false;
 };
 
 struct PrimaryKey {
@@ -119,6 +126,9 @@ class Plan {
 
   /// A kLiteral in a new slot.
   Expr* literal(TypeRef type, Word value, Place place);
+
+  /// A literal's value, for a pass that depends on it. Records the guard.
+  Word rely_on(const Expr& literal) const;
 
   /// A kVariable.
   Expr* use(const Variable* variable, Place place);

@@ -1,1 +1,1 @@
-trawl_stage(vector USES trawl_value)
+trawl_stage(vector USES trawl_value PRIVATE Boost::headers)

@@ -1,0 +1,65 @@
+#include "vector/repeats.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace trawl {
+namespace {
+
+constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15ULL;
+
+/// `digests` are equal for equal rows. `confirm` tells whether two rows with equal digests are.
+template <class Confirm>
+Repeats find_by_digest(const Word* digests, const Runs& runs, Arena& arena, Confirm confirm) {
+  const size_t rows = runs.end(runs.size() - 1);
+  const size_t capacity = std::bit_ceil(rows * 2);
+  const int shift = std::countl_zero(capacity) + 1;
+  // A slot holds one more than a row. Those of earlier runs count as empty, so none is cleared.
+  auto* slots = arena.allocate<uint32_t>(capacity);
+  std::fill_n(slots, capacity, 0);
+  auto* firsts = arena.allocate<uint32_t>(rows);
+  auto* ids = arena.allocate<uint32_t>(rows);
+  uint32_t count = 0;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    const uint32_t begin = runs.begin(run);
+    const uint32_t end = runs.end(run);
+    for (uint32_t row = begin; row < end; ++row) {
+      const Word digest = digests[row];
+      for (size_t at = digest * kMultiplier >> shift;; at = (at + 1) & (capacity - 1)) {
+        const uint32_t slot = slots[at];
+        if (slot <= begin) {
+          slots[at] = row + 1;
+          firsts[count] = row;
+          ids[row] = count++;
+          break;
+        }
+        if (digests[slot - 1] == digest && confirm(slot - 1, row)) [[likely]] {
+          ids[row] = ids[slot - 1];
+          break;
+        }
+      }
+    }
+  }
+  return {{firsts, count}, {ids, rows}};
+}
+
+}  // namespace
+
+Repeats find_repeats(std::span<const Word* const> columns, const Runs& runs, Arena& arena) {
+  if (columns.size() == 1) {
+    return find_by_digest(columns[0], runs, arena, [](uint32_t, uint32_t) { return true; });
+  }
+  const size_t rows = runs.end(runs.size() - 1);
+  Word* digests = arena.allocate<Word>(rows);
+  std::fill_n(digests, rows, 0);
+  for (const Word* column : columns) {
+    for (size_t row = 0; row < rows; ++row) {
+      digests[row] = static_cast<Word>(std::rotl(digests[row] * kMultiplier, 32) + column[row]);
+    }
+  }
+  return find_by_digest(digests, runs, arena, [&](uint32_t a, uint32_t b) {
+    return std::ranges::all_of(columns, [&](const Word* column) { return column[a] == column[b]; });
+  });
+}
+
+}  // namespace trawl
