@@ -1,0 +1,1 @@
+trawl_stage(exec USES trawl_plan PRIVATE TBB::tbb Boost::headers)

@@ -1,0 +1,206 @@
+#include "exec/accumulator.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "value/compare.h"
+#include "value/retain.h"
+
+namespace trawl::exec {
+namespace {
+
+template <class T>
+using Array = std::pmr::vector<T>;
+
+/// Calls `visit(slot, row)` for each row.
+template <class Visit>
+void for_each_row(const Slots& slots, Visit visit) {
+  if (slots.ids != nullptr) {
+#pragma GCC unroll 4
+    for (size_t row = 0; row < slots.rows; ++row) visit(slots.ids[row], row);
+    return;
+  }
+  for (size_t run = 0, row = 0; run < slots.runs->size(); ++run) {
+    const uint32_t slot = slots.runs->sources[run];
+    for (const size_t end = slots.runs->end(run); row < end; ++row) visit(slot, row);
+  }
+}
+
+class Count final : public Accumulator {
+ public:
+  explicit Count(Arena& arena) : counts_(arena.memory()) {}
+
+  void grow(size_t slots) override { counts_.resize(slots); }
+
+  void add(const Slots& slots, Vector /*values*/, Ticket /*ticket*/) override {
+    Word* counts = counts_.data();
+    if (slots.ids != nullptr) {
+      for_each_row(slots, [&](uint32_t slot, size_t) { ++counts[slot]; });
+      return;
+    }
+    for (size_t run = 0; run < slots.runs->size(); ++run) {
+      counts[slots.runs->sources[run]] += slots.runs->end(run) - slots.runs->begin(run);
+    }
+  }
+
+  void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) override {
+    const auto& counts = static_cast<const Count&>(other).counts_;
+    for (size_t i = part.first_slot; i < part.last_slot; ++i) counts_[slots[i]] += counts[i];
+  }
+
+  void finish(std::span<Word> out) override { std::ranges::copy(counts_, out.begin()); }
+
+ private:
+  Array<Word> counts_;
+};
+
+/// Adds in 128 bits, so that the result does not depend on how the rows were split.
+class Sum final : public Accumulator {
+ public:
+  explicit Sum(Arena& arena) : arena_(arena), sums_(arena.memory()) {}
+
+  void grow(size_t slots) override { sums_.resize(slots); }
+
+  void add(const Slots& slots, Vector values, Ticket /*ticket*/) override {
+    for_each_row(slots, [&](uint32_t slot, size_t row) {
+      if (values[row] == kNull) throw Fault{"cannot add null to a sum", row};
+      sums_[slot] += integer_of(values[row]);
+    });
+  }
+
+  void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) override {
+    const auto& sums = static_cast<const Sum&>(other).sums_;
+    for (size_t i = part.first_slot; i < part.last_slot; ++i) sums_[slots[i]] += sums[i];
+  }
+
+  void finish(std::span<Word> out) override {
+    for (size_t slot = 0; slot < out.size(); ++slot) {
+      const auto sum = static_cast<int64_t>(sums_[slot]);
+      if (sum != sums_[slot]) throw Fault{"Integer overflow", slot};
+      out[slot] = make_integer(arena_, sum);
+    }
+  }
+
+ private:
+  Arena& arena_;
+  Array<__int128_t> sums_;
+};
+
+/// Keeps one value for each slot: the least, the greatest or the first. Of equals, the first.
+class Best final : public Accumulator {
+ public:
+  Best(Keep keep, TypeRef type, const View& view, Arena& arena)
+      : keep_(keep), type_(type), view_(view), arena_(arena), best_(arena.memory()) {}
+
+  void grow(size_t slots) override { best_.resize(slots); }
+
+  void add(const Slots& slots, Vector values, Ticket ticket) override {
+    for_each_row(slots, [&](uint32_t slot, size_t row) { offer(slot, {values[row], ticket}); });
+  }
+
+  void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) override {
+    const auto& best = static_cast<const Best&>(other).best_;
+    for (size_t i = part.first_slot; i < part.last_slot; ++i) offer(slots[i], best[i]);
+  }
+
+  void finish(std::span<Word> out) override {
+    std::ranges::transform(best_, out.begin(), &Candidate::value);
+  }
+
+ private:
+  static constexpr Ticket kNone = UINT64_MAX;
+
+  struct Candidate {
+    Word value = kNull;
+    Ticket ticket = kNone;
+  };
+
+  void offer(uint32_t slot, const Candidate& candidate) {
+    if (!beats(candidate, best_[slot])) return;
+    best_[slot] = {retain(type_, candidate.value, arena_), candidate.ticket};
+  }
+
+  bool beats(const Candidate& a, const Candidate& b) const {
+    if (keep_ != Keep::kFirst && a.value != b.value && b.ticket != kNone) {
+      const bool as_words = is_inline(a.value) && is_inline(b.value) && type_->orders_as_words();
+      const std::strong_ordering order =
+          as_words ? a.value <=> b.value : compare_values(view_, type_, a.value, b.value);
+      if (std::is_neq(order)) return std::is_lt(order) == (keep_ == Keep::kLeast);
+    }
+    return a.ticket < b.ticket;
+  }
+
+  Keep keep_;
+  TypeRef type_;
+  const View& view_;
+  Arena& arena_;
+  Array<Candidate> best_;
+};
+
+/// Logs values as they arrive, and sorts them into their slots at the end.
+class Collect final : public Accumulator {
+ public:
+  Collect(TypeRef type, Arena& arena)
+      : type_(type), arena_(arena), values_(arena.memory()), slots_(arena.memory()) {}
+
+  void grow(size_t /*slots*/) override {}
+
+  void add(const Slots& slots, Vector values, Ticket /*ticket*/) override {
+    const size_t first = values_.size();
+    if (values.is_constant()) {
+      values_.insert(values_.end(), slots.rows, retain(type_, values[0], arena_));
+    } else {
+      values_.insert(values_.end(), values.data(), values.data() + slots.rows);
+      const std::span<Word> added = std::span(values_).subspan(first);
+      if (!none_boxed(added)) {
+        for (Word& value : added) value = retain(type_, value, arena_);
+      }
+    }
+    slots_.resize(first + slots.rows);
+    uint32_t* out = &slots_[first];
+    for_each_row(slots, [&](uint32_t slot, size_t row) { out[row] = slot; });
+  }
+
+  void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) override {
+    const auto& log = static_cast<const Collect&>(other);
+    values_.insert(values_.end(), log.values_.data() + part.first_row,
+                   log.values_.data() + part.last_row);
+    for (size_t i = part.first_row; i < part.last_row; ++i) slots_.push_back(slots[log.slots_[i]]);
+  }
+
+  void finish(std::span<Word> out) override {
+    Word* const items = arena_.allocate<Word>(values_.size());
+    auto* const lists = arena_.allocate<BoxedList>(out.size());
+    // `out` first counts each slot's values, then says where its next one goes.
+    std::ranges::fill(out, 0);
+    for (const uint32_t slot : slots_) ++out[slot];
+    for (size_t slot = 0, next = 0; slot < out.size(); ++slot) {
+      lists[slot] = {items + next, static_cast<size_t>(out[slot])};
+      out[slot] = static_cast<Word>(std::exchange(next, next + lists[slot].size));
+    }
+    for (size_t i = 0; i < values_.size(); ++i) items[out[slots_[i]]++] = values_[i];
+    for (size_t slot = 0; slot < out.size(); ++slot) out[slot] = box(&lists[slot], arena_.depth());
+    values_ = Array<Word>(arena_.memory());
+    slots_ = Array<uint32_t>(arena_.memory());
+  }
+
+ private:
+  TypeRef type_;
+  Arena& arena_;
+  Array<Word> values_;
+  Array<uint32_t> slots_;
+};
+
+}  // namespace
+
+std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, const View& view,
+                                              Arena& arena) {
+  switch (keep) {
+    case Keep::kAll: return std::make_unique<Collect>(type, arena);
+    case Keep::kCount: return std::make_unique<Count>(arena);
+    case Keep::kSum: return std::make_unique<Sum>(arena);
+    default: return std::make_unique<Best>(keep, type, view, arena);
+  }
+}
+
+}  // namespace trawl::exec

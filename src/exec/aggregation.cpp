@@ -1,0 +1,183 @@
+#include "exec/aggregation.h"
+
+#include <algorithm>
+
+#include "exec/crew.h"
+
+namespace trawl::exec {
+namespace {
+
+/// What one stream has aggregated, or what several have once they are merged.
+class Partial {
+ public:
+  Partial(const Aggregation& aggregation, Frame& base) : aggregation_(aggregation), base_(base) {
+    if (!aggregation.keys.empty()) {
+      std::vector<TypeRef> types = aggregation.keys;
+      if (base.rows() > 1) types.push_back(scalar_type(TypeKind::kInteger));
+      table_ = std::make_shared<KeyTable>(types, base.view(), base.arena());
+    }
+    for (const Measure& measure : aggregation.measures) {
+      accumulators_.push_back(
+          make_accumulator(measure.keep, measure.type, base.view(), base.arena()));
+    }
+  }
+
+  const std::vector<Part>& parts() const { return parts_; }
+
+  void drain(TicketCounter* tickets) {
+    Stream stream(aggregation_.pipeline, base_, tickets);
+    while (!stream.done()) {
+      Frame* frame = stream.step();
+      if (frame == nullptr) continue;
+      StepScope scope(frame->worker(), aggregation_.step);
+      scope.count(frame->rows(), 0);
+      add(*frame, stream.outputs(*frame), stream.ticket());
+      if (tickets != nullptr) note_part(stream.ticket(), frame->rows());
+    }
+  }
+
+  /// `slots` maps the other's slots to these. It gains those that are new in the part.
+  void absorb(const Partial& other, const Part& part, std::vector<uint32_t>& slots) {
+    slots.resize(part.last_slot);
+    if (table_ != nullptr) copy_keys(*other.table_, part, slots.data());
+    for (size_t i = 0; i < accumulators_.size(); ++i) {
+      accumulators_[i]->grow(slot_count());
+      accumulators_[i]->absorb(*other.accumulators_[i], part, slots.data());
+    }
+  }
+
+  Aggregates finish() {
+    Aggregates result{.slots = slot_count(), .table = table_};
+    for (size_t i = 0; i < accumulators_.size(); ++i) {
+      const std::span<Word> out(base_.arena().allocate<Word>(result.slots), result.slots);
+      try {
+        accumulators_[i]->grow(result.slots);
+        accumulators_[i]->finish(out);
+      } catch (const Fault& fault) {
+        base_.raise(base_row(fault.row), aggregation_.measures[i].place, fault.message);
+      }
+      result.measures.emplace_back(out);
+    }
+    return result;
+  }
+
+ private:
+  size_t slot_count() const { return table_ != nullptr ? table_->size() : base_.rows(); }
+
+  size_t base_row(size_t slot) const {
+    if (table_ == nullptr) return slot;
+    return base_.rows() == 1 ? 0 : table_->key(slot)[aggregation_.keys.size()];
+  }
+
+  void add(Frame& frame, std::span<const Vector> outputs, Ticket ticket) {
+    const size_t key_count = aggregation_.keys.size();
+    const Slots slots = key_count == 0 ? Slots{frame.rows(), nullptr, &frame.runs_from(base_)}
+                                       : group(frame, outputs.first(key_count));
+    for (size_t i = 0; i < accumulators_.size(); ++i) {
+      try {
+        accumulators_[i]->grow(slot_count());
+        accumulators_[i]->add(slots, outputs[key_count + i], ticket);
+      } catch (const Fault& fault) {
+        frame.raise(fault.row, aggregation_.measures[i].place, fault.message);
+      }
+    }
+  }
+
+  Slots group(Frame& frame, std::span<const Vector> keys) {
+    Arena& arena = frame.arena();
+    if (base_.rows() > 1) {
+      const Runs& runs = frame.runs_from(base_);
+      const Column base_rows = Column::consecutive(0).take(runs.sources, arena).spread(runs, arena);
+      const std::span<Vector> extended(arena.allocate<Vector>(keys.size() + 1), keys.size() + 1);
+      std::ranges::copy(keys, extended.begin());
+      extended.back() = base_rows.vector(frame.rows(), arena);
+      keys = extended;
+    }
+    auto* ids = arena.allocate<uint32_t>(frame.rows());
+    table_->insert(keys, frame.rows(), ids, arena);
+    return {frame.rows(), ids};
+  }
+
+  void note_part(Ticket ticket, size_t rows) {
+    if (parts_.empty() || parts_.back().ticket != ticket) {
+      const Part last = parts_.empty() ? Part() : parts_.back();
+      parts_.push_back({ticket, last.last_slot, last.last_slot, last.last_row, last.last_row});
+    }
+    parts_.back().last_slot = slot_count();
+    parts_.back().last_row += rows;
+  }
+
+  void copy_keys(const KeyTable& other, const Part& part, uint32_t* slots) {
+    constexpr size_t kBatch = 1024;
+    Arena scratch(base_.arena().memory(), base_.arena().depth() + 1);
+    std::vector<Vector> keys(aggregation_.keys.size());
+    for (size_t first = part.first_slot; first < part.last_slot; first += kBatch) {
+      const size_t rows = std::min(kBatch, part.last_slot - first);
+      scratch.reset();
+      for (size_t column = 0; column < keys.size(); ++column) {
+        Word* words = scratch.allocate<Word>(rows);
+        for (size_t row = 0; row < rows; ++row) words[row] = other.key(first + row)[column];
+        keys[column] = Vector::flat(words);
+      }
+      table_->insert(keys, rows, slots + first, scratch);
+    }
+  }
+
+  const Aggregation& aggregation_;
+  Frame& base_;
+  std::shared_ptr<KeyTable> table_;
+  std::vector<std::unique_ptr<Accumulator>> accumulators_;
+  std::vector<Part> parts_;
+};
+
+using Partials = std::vector<std::unique_ptr<Partial>>;
+
+Partials drain_together(const Aggregation& aggregation, Frame& base) {
+  RunContext& run = base.worker().run();
+  // The result points into each member's arena.
+  const auto arenas = std::make_shared<std::vector<std::optional<Arena>>>(run.threads);
+  base.arena().keep(arenas);
+  Partials partials(run.threads);
+  TicketCounter tickets = 0;
+  Crew::run(base.worker(), run.threads, Clock::now() + run.options.solo_time,
+            [&](Crew& crew, size_t member) {
+              Worker& worker = member == 0 ? base.worker() : run.new_worker();
+              const Membership membership(worker, &crew);
+              Arena& arena = (*arenas)[member].emplace(&run.memory, base.arena().depth());
+              partials[member] = std::make_unique<Partial>(aggregation, Frame::root(worker, arena));
+              partials[member]->drain(&tickets);
+            });
+  std::erase_if(partials, [](const auto& partial) { return !partial || partial->parts().empty(); });
+  return partials;
+}
+
+std::unique_ptr<Partial> merge(const Aggregation& aggregation, Frame& base, Partials partials) {
+  if (partials.size() == 1) return std::move(partials[0]);
+  std::vector<std::pair<const Part*, size_t>> parts;
+  for (size_t member = 0; member < partials.size(); ++member) {
+    for (const Part& part : partials[member]->parts()) parts.emplace_back(&part, member);
+  }
+  std::ranges::sort(parts, {}, [](const auto& entry) { return entry.first->ticket; });
+  auto merged = std::make_unique<Partial>(aggregation, base);
+  std::vector<std::vector<uint32_t>> slots(partials.size());
+  for (const auto& [part, member] : parts) merged->absorb(*partials[member], *part, slots[member]);
+  return merged;
+}
+
+}  // namespace
+
+Aggregates aggregate(const Aggregation& aggregation, Frame& base) {
+  StepScope scope(base.worker(), aggregation.step);
+  Aggregates result;
+  if (aggregation.pipeline.parallel && base.rows() == 1 && base.worker().run().threads > 1) {
+    result = merge(aggregation, base, drain_together(aggregation, base))->finish();
+  } else {
+    Partial partial(aggregation, base);
+    partial.drain(nullptr);
+    result = partial.finish();
+  }
+  scope.count(0, result.slots);
+  return result;
+}
+
+}  // namespace trawl::exec

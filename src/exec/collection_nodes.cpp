@@ -1,0 +1,120 @@
+#include "exec/collection_nodes.h"
+
+#include "exec/sort.h"
+
+namespace trawl::exec {
+namespace {
+
+class ReduceNode final : public Node {
+ public:
+  explicit ReduceNode(Aggregation aggregation) : aggregation_(std::move(aggregation)) {}
+
+  Column evaluate(Frame& frame) const override {
+    return Column::flat(aggregate(aggregation_, frame).measures[0].data());
+  }
+
+ private:
+  Aggregation aggregation_;
+};
+
+class GroupsNode final : public Node {
+ public:
+  GroupsNode(Aggregation aggregation, std::vector<GroupField> fields)
+      : aggregation_(std::move(aggregation)), fields_(std::move(fields)) {}
+
+  Column evaluate(Frame& frame) const override {
+    const Aggregates groups = aggregate(aggregation_, frame);
+    const StepScope scope(frame.worker(), aggregation_.step);
+    const NewWords records = allocate_list(frame.arena(), groups.slots);
+    for (size_t slot = 0; slot < groups.slots; ++slot) {
+      const NewWords record = allocate_record(frame.arena(), fields_.size());
+      for (size_t i = 0; i < fields_.size(); ++i) {
+        const auto [is_key, index] = fields_[i];
+        record.parts[i] = is_key ? groups.table->key(slot)[index] : groups.measures[index][slot];
+      }
+      records.parts[slot] = record.word;
+    }
+    if (frame.rows() == 1) return Column::constant(records.word);
+    return by_base_row(records.parts, *groups.table, frame);
+  }
+
+ private:
+  Column by_base_row(std::span<const Word> records, const KeyTable& table, Frame& frame) const {
+    auto* rows = frame.arena().allocate<uint32_t>(records.size());
+    for (size_t slot = 0; slot < records.size(); ++slot) {
+      rows[slot] = static_cast<uint32_t>(table.key(slot)[aggregation_.keys.size()]);
+    }
+    // The records are in this arena already, so their type plays no part.
+    const auto lists =
+        make_accumulator(Keep::kAll, scalar_type(TypeKind::kNothing), frame.view(), frame.arena());
+    const std::span<Word> out = frame.new_words();
+    lists->add({records.size(), rows}, Vector::flat(records.data()), 0);
+    lists->finish(out);
+    return Column::flat(out.data());
+  }
+
+  Aggregation aggregation_;
+  std::vector<GroupField> fields_;
+};
+
+class SortNode final : public Node {
+ public:
+  SortNode(Aggregation aggregation, Ordering ordering)
+      : aggregation_(std::move(aggregation)), ordering_(std::move(ordering)) {}
+
+  Column evaluate(Frame& frame) const override {
+    const Aggregates lists = aggregate(aggregation_, frame);
+    const StepScope scope(frame.worker(), aggregation_.step);
+    std::span<const Word> limits;
+    if (ordering_.limit) limits = evaluate_limit(*ordering_.limit, ordering_.limit_place, frame);
+    const std::span<Word> out = frame.new_words();
+    std::vector<SortKey> keys(ordering_.descending.size());
+    for (size_t row = 0; row < out.size(); ++row) {
+      for (size_t i = 0; i < keys.size(); ++i) {
+        keys[i] = {boxed_items(lists.measures[i][row]), aggregation_.measures[i].type,
+                   ordering_.descending[i]};
+      }
+      const size_t most = limits.empty() ? SIZE_MAX : limits[row];
+      out[row] = arrange(sorted_order(keys, most, frame.worker()), lists, row, frame.arena());
+    }
+    return Column::flat(out.data());
+  }
+
+ private:
+  Word arrange(std::span<const uint32_t> order, const Aggregates& lists, size_t row,
+               Arena& arena) const {
+    const auto values = std::span(lists.measures).subspan(ordering_.descending.size());
+    const NewWords list = allocate_list(arena, order.size());
+    if (!ordering_.value_is_fields) {
+      gather(boxed_items(values[0][row]).data(), order, list.parts.data());
+      return list.word;
+    }
+    for (size_t i = 0; i < order.size(); ++i) {
+      const NewWords record = allocate_record(arena, values.size());
+      for (size_t field = 0; field < values.size(); ++field) {
+        record.parts[field] = boxed_items(values[field][row])[order[i]];
+      }
+      list.parts[i] = record.word;
+    }
+    return list.word;
+  }
+
+  Aggregation aggregation_;
+  Ordering ordering_;
+};
+
+}  // namespace
+
+NodePtr reduce_node(Aggregation aggregation) {
+  return std::make_shared<ReduceNode>(std::move(aggregation));
+}
+
+NodePtr groups_node(Aggregation aggregation, std::vector<GroupField> fields) {
+  return std::make_shared<GroupsNode>(std::move(aggregation), std::move(fields));
+}
+
+NodePtr sort_node(Aggregation aggregation, Ordering ordering) {
+  return std::make_shared<SortNode>(std::move(aggregation), std::move(ordering));
+}
+
+}  // namespace trawl::exec

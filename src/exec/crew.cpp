@@ -1,0 +1,106 @@
+#include "exec/crew.h"
+
+#include <oneapi/tbb/task_arena.h>
+#include <sched.h>
+
+#include <thread>
+
+namespace trawl::exec {
+namespace {
+
+/// Never destroyed, so that exit does not wait for its threads.
+tbb::task_arena& thread_pool() {
+  static auto* const kPool = new tbb::task_arena(static_cast<int>(core_count()));
+  return *kPool;
+}
+
+}  // namespace
+
+size_t core_count() {
+  // Asking oneTBB would start it, which a short query never needs.
+  static const size_t kCores = [] {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  }();
+  return kCores;
+}
+
+/// Outlives the crew, for the helpers that come too late.
+struct Crew::Roster {
+  static constexpr uint32_t kClosed = uint32_t{1} << 31;
+
+  /// How many helpers are at work, and whether more may start.
+  std::atomic<uint32_t> working = 0;
+  std::atomic<size_t> next_member = 1;
+
+  bool join() {
+    uint32_t seen = working.load();
+    while ((seen & kClosed) == 0) {
+      if (working.compare_exchange_weak(seen, seen + 1)) return true;
+    }
+    return false;
+  }
+
+  void leave() {
+    working.fetch_sub(1);
+    working.notify_one();
+  }
+};
+
+Crew::Crew(Crew* outer, size_t members, Clock::time_point call_at, const Task& task)
+    : outer_(outer), members_(members), call_at_(call_at), task_(task), called_(members < 2) {}
+
+void Crew::run(Worker& leader, size_t members, Clock::time_point call_at, const Task& task) {
+  Crew crew(leader.crew, members, call_at, task);
+  crew.poll();
+  crew.work(0);
+  const StepScope waiting = StepScope::idle(leader);
+  crew.dismiss();
+  if (crew.error_) std::rethrow_exception(crew.error_);
+}
+
+void Crew::poll() {
+  for (const Crew* crew = this; crew != nullptr; crew = crew->outer_) {
+    if (crew->failed_.load(std::memory_order_relaxed)) {
+      throw Error(Error::Kind::kCancelled, "another thread failed");
+    }
+  }
+  if (!called_ && Clock::now() >= call_at_) call_helpers();
+}
+
+void Crew::call_helpers() {
+  called_ = true;
+  roster_ = std::make_shared<Roster>();
+  for (size_t i = 1; i < members_; ++i) {
+    thread_pool().enqueue([this, roster = roster_] {
+      if (!roster->join()) return;
+      work(roster->next_member.fetch_add(1));
+      roster->leave();
+    });
+  }
+}
+
+void Crew::work(size_t member) noexcept {
+  try {
+    task_(*this, member);
+  } catch (...) {
+    if (!failed_.exchange(true)) error_ = std::current_exception();
+  }
+}
+
+void Crew::dismiss() {
+  if (roster_ == nullptr) return;
+  std::atomic<uint32_t>& working = roster_->working;
+  working.fetch_or(Roster::kClosed);
+  // The others are usually about to finish, and waking from a sleep takes longer than that.
+  const Clock::time_point sleep_at = Clock::now() + std::chrono::microseconds(500);
+  for (uint32_t seen = working.load(); seen != Roster::kClosed; seen = working.load()) {
+    if (Clock::now() < sleep_at) {
+      std::this_thread::yield();
+    } else {
+      working.wait(seen);
+    }
+  }
+}
+
+}  // namespace trawl::exec

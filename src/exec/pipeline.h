@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "exec/node.h"
+#include "exec/worker.h"
+
+namespace trawl::exec {
+
+/// A compiled qualifier.
+struct Stage {
+  enum class Kind {
+    kElements,  ///< A loop over the collection `value`.
+    kNumbers,   ///< A loop from `value` to `last`.
+    kFilter,
+    kBind,
+  };
+
+  Kind kind = Kind::kFilter;
+  const plan::Variable* variable = nullptr;
+  NodePtr value;
+  NodePtr last;
+  Place place;
+  StepId step = 0;
+  bool split = false;  ///< Whether threads share out this loop's elements.
+
+  bool is_loop() const { return kind == Kind::kElements || kind == Kind::kNumbers; }
+};
+
+struct Branch {
+  std::vector<Stage> stages;
+  Nodes outputs;
+};
+
+/// Turns each row of a base frame into a sequence of rows of outputs: those of each branch in turn.
+struct Pipeline {
+  std::vector<Branch> branches;
+  /// If set, how many rows each base row may give.
+  NodePtr limit;
+  Place limit_place;
+  /// Whether the consumer is as happy with any rows as with the first ones.
+  bool any_order = false;
+  /// Whether it reads no outer variable, has no limit, and each branch has one split loop.
+  bool parallel = false;
+};
+
+/// Each row's limit. Raises if one is null or negative.
+std::span<Word> evaluate_limit(const Node& limit, Place place, Frame& frame);
+
+}  // namespace trawl::exec

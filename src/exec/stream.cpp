@@ -1,0 +1,154 @@
+#include "exec/stream.h"
+
+#include <algorithm>
+
+namespace trawl::exec {
+namespace {
+
+/// More parts balance the threads better, and make smaller batches.
+constexpr Word kPartsPerThread = 24;
+
+}  // namespace
+
+std::span<Word> evaluate_limit(const Node& limit, Place place, Frame& frame) {
+  const Column values = limit.evaluate(frame);
+  const std::span<Word> counts = frame.new_words();
+  for (size_t row = 0; row < counts.size(); ++row) {
+    if (values[row] == kNull) frame.raise(row, place, "the limit is null");
+    if (values[row] < 0) frame.raise(row, place, "the limit is negative");
+    counts[row] = values[row];
+  }
+  return counts;
+}
+
+Selection rows_where(const Node& condition, bool wanted, Place place, Frame& frame) {
+  const Column column = condition.evaluate(frame);
+  const auto [least, greatest] = frame.require_present(column, kNullCondition, place);
+  if (least != greatest) {
+    return rows_equal(column.words(frame.rows(), frame.arena()), wanted ? 1 : 0, frame.arena());
+  }
+  return frame.worker().run().every_row((least != 0) == wanted ? frame.rows() : 0);
+}
+
+Stream::Stream(const Pipeline& pipeline, Frame& base, TicketCounter* tickets)
+    : pipeline_(pipeline), base_(base), tickets_(tickets) {
+  if (pipeline.limit == nullptr) return;
+  wanted_ = evaluate_limit(*pipeline.limit, pipeline.limit_place, base);
+  demand_ = {&base, wanted_.data(), pipeline.any_order};
+}
+
+Frame* Stream::step() {
+  base_.worker().poll();
+  while (open_ > 0 && !levels_[open_ - 1].loop->more()) {
+    if (branch().stages[levels_[--open_].stage].split) part_left_ = 0;
+  }
+  if (open_ > 0) {
+    Level& level = levels_[open_ - 1];
+    Frame* batch = next_batch(level);
+    return batch == nullptr ? nullptr : run_stages(*batch, level.stage + 1);
+  }
+  done_ = next_branch_ == pipeline_.branches.size();
+  if (done_) return nullptr;
+  ++next_branch_;
+  return run_stages(base_, 0);
+}
+
+/// Goes on to the end of the branch, or to the next loop, which it opens.
+Frame* Stream::run_stages(Frame& input, size_t first) {
+  Frame* frame = &input;
+  const std::vector<Stage>& stages = branch().stages;
+  for (size_t position = first; position < stages.size(); ++position) {
+    const Stage& stage = stages[position];
+    if (stage.is_loop()) {
+      open_loop(*frame, position);
+      return nullptr;
+    }
+    if (stage.kind == Stage::Kind::kBind) {
+      frame->bind_lazily(stage.variable, *stage.value);
+      continue;
+    }
+    StepScope scope(frame->worker(), stage.step);
+    const Selection kept = rows_where(*stage.value, true, stage.place, *frame);
+    scope.count(frame->rows(), kept.size());
+    if (kept.empty()) return nullptr;
+    frame = &frame->select(kept);
+  }
+  return pipeline_.limit == nullptr ? frame : apply_limit(*frame);
+}
+
+void Stream::open_loop(Frame& input, size_t position) {
+  const Stage& stage = branch().stages[position];
+  StepScope scope(input.worker(), stage.step);
+  const Column value = stage.value->evaluate(input);
+  const Stretches stretches =
+      stage.kind == Stage::Kind::kElements
+          ? list_stretches(input, value, stage.place)
+          : number_stretches(input, value, stage.last->evaluate(input), stage.place);
+  // Every stream opens a split loop, but the profile should show it once.
+  if (!stage.split || tickets_ == nullptr || tickets_->load() == passed_) {
+    scope.count(input.rows(), 0);
+  }
+  if (open_ == levels_.size()) levels_.emplace_back(input, position);
+  Level& level = levels_[open_++];
+  level.stage = position;
+  level.loop.emplace(input, stretches, stage.variable,
+                     pipeline_.limit != nullptr ? &demand_ : nullptr, level.arena);
+}
+
+Frame* Stream::next_batch(Level& level) {
+  const Stage& stage = branch().stages[level.stage];
+  Loop& loop = *level.loop;
+  RunContext& run = base_.worker().run();
+  StepScope scope(base_.worker(), stage.step);
+  size_t most = run.options.batch_rows;
+  const bool shared = stage.split && tickets_ != nullptr;
+  if (shared) {
+    if (part_left_ == 0) part_left_ = draw_part(loop);
+    if (part_left_ == 0 || !loop.more()) return nullptr;
+    most = std::min(most, part_left_);
+  }
+  if (stage.split || (open_ == 1 && base_.arena().depth() == 0)) {
+    run.progress.store(loop.progress(), std::memory_order_relaxed);
+  }
+  Frame& batch = loop.next(most);
+  if (shared) part_left_ -= batch.rows();
+  scope.count(0, batch.rows());
+  return &batch;
+}
+
+/// Skips to the next part that is this stream's and returns its size, or 0 if the loop ends first.
+size_t Stream::draw_part(Loop& loop) {
+  if (!std::exchange(drawn_, true)) ticket_ = tickets_->fetch_add(1);
+  const RunContext& run = base_.worker().run();
+  const Word size = std::clamp<Word>(loop.size() / (kPartsPerThread * run.threads), 1,
+                                     static_cast<Word>(run.options.batch_rows) * 16);
+  const Word skipped = loop.skip(static_cast<Word>(ticket_ - passed_) * size);
+  passed_ += (skipped + size - 1) / size;
+  if (!loop.more()) return 0;
+  drawn_ = false;
+  ++passed_;
+  return size;
+}
+
+Frame* Stream::apply_limit(Frame& frame) {
+  const Runs& runs = frame.runs_from(base_);
+  auto* kept = frame.arena().allocate<uint32_t>(frame.rows());
+  size_t count = 0;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    Word& wanted = wanted_[runs.sources[run]];
+    const uint32_t begin = runs.begin(run);
+    const auto taken = static_cast<uint32_t>(std::min<Word>(wanted, runs.end(run) - begin));
+    for (uint32_t i = 0; i < taken; ++i) kept[count++] = begin + i;
+    wanted -= taken;
+  }
+  return count == 0 ? nullptr : &frame.select({kept, count});
+}
+
+std::span<const Vector> Stream::outputs(Frame& frame) const {
+  const Nodes& nodes = branch().outputs;
+  auto* vectors = frame.arena().allocate<Vector>(nodes.size());
+  for (size_t i = 0; i < nodes.size(); ++i) vectors[i] = frame.vector(*nodes[i]);
+  return {vectors, nodes.size()};
+}
+
+}  // namespace trawl::exec

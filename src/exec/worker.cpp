@@ -1,0 +1,49 @@
+#include "exec/worker.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "exec/crew.h"
+
+namespace trawl::exec {
+
+void Worker::poll() {
+  const RunOptions& options = run_.options;
+  if (options.stop != nullptr) options.stop->check();
+  if (options.timeout && Clock::now() - run_.start > *options.timeout) {
+    throw Error(Error::Kind::kRun,
+                fmt::format("the query ran longer than its timeout of {:g} s",
+                            std::chrono::duration<double>(*options.timeout).count()));
+  }
+  if (crew != nullptr) crew->poll();
+}
+
+std::unique_ptr<builtins::KernelState>& Worker::state(size_t id) {
+  if (id >= states_.size()) states_.resize(id + 1);
+  return states_[id];
+}
+
+StepId Worker::switch_to(StepId step) {
+  const Clock::time_point now = Clock::now();
+  if (step_ != kNoStep) steps_[step_].time += now - step_start_;
+  if (step != kNoStep && step >= steps_.size()) steps_.resize(step + 1);
+  step_start_ = now;
+  return std::exchange(step_, step);
+}
+
+RunContext::RunContext(const View& data, const RunOptions& run_options)
+    : view(data),
+      options(run_options),
+      threads(options.threads != 0 ? options.threads : core_count()),
+      memory(options.memory),
+      row_numbers_(options.batch_rows) {
+  std::iota(row_numbers_.begin(), row_numbers_.end(), 0);
+}
+
+Worker& RunContext::new_worker() {
+  const std::scoped_lock lock(mutex_);
+  return workers_.emplace_back(*this);
+}
+
+}  // namespace trawl::exec
