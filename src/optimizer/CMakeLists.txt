@@ -1,0 +1,1 @@
+trawl_stage(optimizer USES trawl_plan)

@@ -1,0 +1,83 @@
+#include "optimizer/parallelize.h"
+
+#include "plan/scopes.h"
+#include "plan/walk.h"
+
+namespace trawl::optimizer {
+namespace {
+
+/// Fewer elements than this do not share out evenly.
+constexpr int64_t kFewElements = 16;
+
+class Parallelizer {
+ public:
+  explicit Parallelizer(PassContext& context)
+      : context_(context), plan_(context.plan), scopes_(plan_) {}
+
+  /// Goes through what is evaluated at most once.
+  void visit(Expr& expr, bool limited) {
+    if (expr.is(Op::kComprehension) && scopes_.anchor(expr) == nullptr) mark(expr, limited);
+    plan::for_each_part(expr, 0, [&](Expr& part, int loops) {
+      if (loops == 0) visit(part, expr.is(Op::kLimit) || (limited && expr.is(Op::kChain)));
+    });
+  }
+
+ private:
+  void mark(Expr& comprehension, bool limited) {
+    const auto group = std::ranges::find(comprehension.args, Op::kGroup, &Expr::op);
+    const std::span<Expr*> parts(comprehension.args.begin(), group);
+    const auto is_loop = [](const Expr* part) { return part->is(Op::kForeach); };
+    auto loop = std::ranges::find_if(
+        parts, [&](const Expr* part) { return is_loop(part) && !is_short(*part->args[0]); });
+    if (loop == parts.end() && has_inner_work(comprehension))
+      loop = std::ranges::find_if(parts, is_loop);
+    // The comprehensions of a chain are marked on their own.
+    if (loop == parts.end() || (*loop)->args[0]->is(Op::kChain)) return;
+    const bool needs_every_row = group != comprehension.args.end() ||
+                                 plan::is_distinct(comprehension) || plan::is_sorted(comprehension);
+    if (limited && !needs_every_row) {
+      context_.declined(**loop, "one thread: {} stops early, at its limit", **loop);
+      return;
+    }
+    context_.fired(**loop, "{} runs on threads", **loop);
+    (*loop)->index = plan::kParallel;
+  }
+
+  static bool has_inner_work(const Expr& comprehension) {
+    return plan::any_node(comprehension, [&](const Expr& expr) {
+      return &expr != &comprehension && (expr.is(Op::kComprehension) || expr.is(Op::kCall));
+    });
+  }
+
+  bool is_short(const Expr& source) const {
+    const auto value = [&](const Expr* literal) { return plan_.slots[literal->index].value; };
+    switch (source.op) {
+      case Op::kConstant: return is_short(*plan_.declarations[source.index].body);
+      case Op::kList: return std::ssize(source.args) < kFewElements;
+      case Op::kLiteral:
+        return value(&source) == kNull || std::ssize(boxed_items(value(&source))) < kFewElements;
+      case Op::kConvert:
+      case Op::kLookup:
+      case Op::kIndex: return is_short(*source.args[0]);
+      default:
+        return plan::is_number_range(source) && source.args[0]->is(Op::kLiteral) &&
+               source.args[1]->is(Op::kLiteral) &&
+               __int128_t{value(source.args[1])} - value(source.args[0]) < kFewElements;
+    }
+  }
+
+  PassContext& context_;
+  Plan& plan_;
+  const plan::Scopes scopes_;
+};
+
+}  // namespace
+
+void parallelize(PassContext& context) {
+  Parallelizer parallelizer(context);
+  for (const plan::Body& body : plan::bodies(context.plan)) {
+    if (body.loops() == 0) parallelizer.visit(*body.expr, false);
+  }
+}
+
+}  // namespace trawl::optimizer

@@ -1,0 +1,121 @@
+#include "optimizer/share_expressions.h"
+
+#include "base/hash.h"
+#include "optimizer/naming.h"
+#include "plan/build.h"
+#include "value/compare.h"
+
+namespace trawl::optimizer {
+namespace {
+
+/// The hash ignores variables, so copies of one function all meet here. Only the latest are tried.
+constexpr size_t kMostCompared = 64;
+
+/// Tells whether two trees are the same but for the names of the variables that they bind.
+class Likeness {
+ public:
+  explicit Likeness(const Plan& plan) : plan_(plan) {}
+
+  bool same(const Expr& a, const Expr& b) {
+    if (!same_node(a, b)) return false;
+    for (size_t i = 0; i < a.args.size(); ++i) {
+      if (!same(*a.args[i], *b.args[i])) return false;
+    }
+    return true;
+  }
+
+  /// Literals in different slots are the same only while their values are.
+  void record_guards() const {
+    for (const Expr* literal : equal_literals_) plan_.rely_on(*literal);
+  }
+
+ private:
+  bool same_node(const Expr& a, const Expr& b) {
+    if (a.op != b.op || a.builtin != b.builtin || a.args.size() != b.args.size() ||
+        (a.type != nullptr && !identical(a.type, b.type))) {
+      return false;
+    }
+    if (a.is(Op::kVariable)) {
+      return a.variable == b.variable ||
+             std::ranges::count(bound_, std::pair(a.variable, b.variable)) > 0;
+    }
+    if (a.variable != nullptr) bound_.emplace_back(a.variable, b.variable);
+    if (a.index == b.index || !a.is(Op::kLiteral)) return a.index == b.index;
+    equal_literals_.insert(equal_literals_.end(), {&a, &b});
+    // Equal Bags can be told apart by their order.
+    return !mentions(a.type, TypeKind::kBag) &&
+           equal_values(no_snapshot(), a.type, plan_.slots[a.index].value,
+                        plan_.slots[b.index].value);
+  }
+
+  const Plan& plan_;
+  std::vector<std::pair<const Variable*, const Variable*>> bound_;
+  std::vector<const Expr*> equal_literals_;
+};
+
+class Sharer {
+ public:
+  Sharer(PassContext& context, Naming& naming)
+      : context_(context), plan_(context.plan), naming_(naming) {}
+
+  /// Returns a hash that is the same for trees that are alike. Parts are shared before wholes.
+  uint64_t visit(Expr& expr, bool streamed) {
+    uint64_t hash = own_hash(expr);
+    const bool streams = expr.is(Op::kForeach) || expr.is(Op::kLimit) || expr.is(Op::kReduce) ||
+                         expr.is(Op::kIndex) || expr.is(Op::kChain);
+    for (Expr* part : expr.args) hash = hash_combine(hash * 31, visit(*part, streams));
+    naming_.leave(expr);
+    if (!streamed && worth_naming(expr)) share(expr, hash);
+    return hash;
+  }
+
+ private:
+  struct Seen {
+    Expr* value;
+    Expr* name = nullptr;  ///< Once it has one.
+  };
+
+  uint64_t own_hash(const Expr& expr) const {
+    const uint64_t hash =
+        hash_combine(static_cast<uint64_t>(expr.op), reinterpret_cast<uintptr_t>(expr.builtin));
+    if (!expr.is(Op::kLiteral)) return hash_combine(hash, expr.index);
+    const plan::Slot& slot = plan_.slots[expr.index];
+    return slot.type->is_collection() ? hash
+                                      : hash ^ hash_value(no_snapshot(), slot.type, slot.value);
+  }
+
+  void share(Expr& expr, uint64_t hash) {
+    std::vector<Seen>& alike = seen_[hash];
+    for (Seen& seen : std::span(alike).last(std::min(alike.size(), kMostCompared))) {
+      Likeness likeness(plan_);
+      if (!likeness.same(*seen.value, expr)) continue;
+      const Variable* anchor = naming_.scopes().anchor(expr);
+      if (!naming_.can_follow(anchor)) return;
+      likeness.record_guards();
+      context_.fired(expr, "{} occurs more than once, and is computed once", expr);
+      if (seen.name == nullptr) {
+        Expr* first = seen.value;
+        seen.value = naming_.name(*first, anchor, "shared");
+        seen.name = plan_.make(*first);
+      }
+      plan::become(expr, seen.name);
+      return;
+    }
+    alike.push_back({&expr});
+  }
+
+  PassContext& context_;
+  Plan& plan_;
+  Naming& naming_;
+  std::unordered_map<uint64_t, std::vector<Seen>> seen_;
+};
+
+}  // namespace
+
+void share_expressions(PassContext& context) {
+  Naming naming(context.plan);
+  name_in_bodies(context.plan, naming,
+                 [&](Expr& body, int) { Sharer(context, naming).visit(body, false); });
+}
+
+}  // namespace trawl::optimizer
