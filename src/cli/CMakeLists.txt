@@ -1,6 +1,3 @@
-if(NOT TARGET trawl_exec OR NOT TARGET trawl_optimizer)
-  return()
-endif()
 trawl_stage(cli USES trawl_engine PRIVATE CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS TRAWL_VERSION="${PROJECT_VERSION}"
