@@ -88,7 +88,7 @@ class Typer {
   Shape value(Term& term) {
     if (!has_value(term)) return {};
     term.yield = Term::kOwn;
-    if (is_repetition(term)) return {types_.list(value(term.parts[0]).type)};
+    if (is_repetition(term)) return {list_of(value(term.parts[0]))};
     if (find_name(term) != nullptr) return {record(term)};
     if (term.form == Term::kToken) return {scalar_type(term.kind->type)};
     if (term.form == Term::kChoice) return choice_value(term);
@@ -98,6 +98,28 @@ class Typer {
   }
 
  private:
+  TypeRef list_of(const Shape& element) {
+    Type& list = types_.blank() = *types_.list(element.type);
+    list.nullable_elements = element.nullable;
+    return &list;
+  }
+
+  /// For two shapes of one type: may be null wherever either may.
+  Shape either(const Shape& a, const Shape& b) {
+    Shape both{a.type, a.nullable || b.nullable};
+    if (a.type->is(TypeKind::kList)) {
+      both.type = list_of(either({a.type->element, a.type->nullable_elements},
+                                 {b.type->element, b.type->nullable_elements}));
+    } else if (a.type->is(TypeKind::kRecord)) {
+      std::vector<Field> sides = a.type->fields;
+      for (size_t i = 0; i < sides.size(); ++i) {
+        sides[i].type = either({sides[i].type}, {b.type->fields[i].type}).type;
+      }
+      both.type = types_.record(std::move(sides));
+    }
+    return both;
+  }
+
   TypeRef yield_record(Term& term, FieldList fields) {
     term.yield = Term::kRecord;
     term.fields = fields.size();
@@ -115,7 +137,7 @@ class Typer {
     const Shape right = value(choice.parts[1]);
     if (left.type == nullptr) return {right.type, true};
     if (right.type == nullptr) return {left.type, true};
-    if (identical(left.type, right.type)) return {left.type, left.nullable || right.nullable};
+    if (identical(left.type, right.type)) return either(left, right);
     FieldList fields;
     add_sides(choice, left.type, right.type, fields);
     return {yield_record(choice, std::move(fields))};

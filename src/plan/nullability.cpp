@@ -24,7 +24,8 @@ Nulls by_part(size_t count, Arena& arena, Make make) {
 
 bool declared_solid(TypeRef type, TypeRef within) {
   if (type == nullptr || type == within) return true;
-  if (type->element != nullptr) return declared_solid(type->element, within);
+  if (type->element != nullptr)
+    return !type->nullable_elements && declared_solid(type->element, within);
   return std::ranges::all_of(type->fields, [&](const Field& field) {
     return !field.nullable && declared_solid(field.type, type);
   });
@@ -84,7 +85,8 @@ Nulls Nulls::part(size_t index) const {
     case Inside::kByPart: return parts[index];
     case Inside::kAsDeclared: break;
   }
-  if (declared->element != nullptr) return as_declared(declared->element);
+  if (declared->element != nullptr)
+    return as_declared(declared->element).or_null(declared->nullable_elements);
   if (declared->is(TypeKind::kRecord)) {
     return as_declared(declared->fields[index].type).or_null(declared->fields[index].nullable);
   }

@@ -54,6 +54,9 @@ struct Type {
   TypeKind kind = TypeKind::kError;
   std::string name;           ///< Of a record or OneOf in the data model.
   TypeRef element = nullptr;  ///< Of a collection; for a matcher, the type of its captures.
+  /// Whether a pattern that captures this list may put null in it. Like Field::nullable, it is no
+  /// part of the type.
+  bool nullable_elements = false;
   /// A record's fields as written, which is how they are laid out and printed. A OneOf's
   /// alternatives in alphabetical order, so that indexes compare as values do.
   std::vector<Field> fields;

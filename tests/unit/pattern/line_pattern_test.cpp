@@ -90,6 +90,9 @@ TEST(LinePattern, MarksOnlyFieldsThatMayBeNull) {
   nullable.reserve(type->fields.size());
   for (const Field& field : type->fields) nullable.push_back(field.nullable);
   EXPECT_THAT(nullable, testing::ElementsAre(false, true, true, false));
+  EXPECT_FALSE(compile_line_pattern("{number*}", types).captures->nullable_elements);
+  const TypeRef lists = compile_line_pattern(R"({x:(number+ | ("x" number?)*)})", types).captures;
+  EXPECT_TRUE(lists->fields[0].type->nullable_elements);
 }
 
 TEST(LinePattern, ARoundWithoutTokensEndsARepetition) {
