@@ -58,6 +58,22 @@ Marks read_annotations(const Module& root, const Reporter& reporter) {
   return marks;
 }
 
+/// A query that uses each declaration of a library, for the analyses to go through.
+Expr* sample_query(Program& program, const Module& library) {
+  std::vector<Field> fields;
+  std::vector<Expr*> uses;
+  for (const syntax::Declaration& declaration : library.tree.declarations) {
+    const Definition& definition = *library.find_own(declaration.name.text);
+    if (const auto arguments = make_up_arguments(program, definition)) {
+      uses.push_back(program.call(definition, *arguments, declaration.name.place));
+      fields.push_back({std::string(definition.name()), uses.back()->type});
+    }
+  }
+  plan::Plan& plan = program.plan;
+  Expr* row = plan.make({Op::kRecord, plan.types.record(std::move(fields)), {}, std::move(uses)});
+  return plan.make({Op::kList, plan.types.list(row->type), {}, {row}});
+}
+
 Expr* lower_main(Program& program, const Module& root, const Definition* function,
                  const Options& options) {
   if (function != nullptr) {
@@ -70,11 +86,10 @@ Expr* lower_main(Program& program, const Module& root, const Definition* functio
     read_query_arguments(program, nullptr, start, options);
     return BodyChecker(program, root, nullptr, program.reporter).check(*main);
   }
-  if (!options.lint) {
-    program.reporter.report({Code::kNoQuery, Place{}, "this file has no query to run",
-                             "end it with an expression, or mark a function `@query`"});
-  }
-  return program.plan.make({Op::kList, program.plan.types.list(scalar_type(TypeKind::kNothing))});
+  if (options.lint) return sample_query(program, root);
+  program.reporter.report({Code::kNoQuery, Place{}, "this file has no query to run",
+                           "end it with an expression, or mark a function `@query`"});
+  return program.build.error({});
 }
 
 /// The part of the query that says what its rows are.

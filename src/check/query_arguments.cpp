@@ -53,7 +53,8 @@ Word read_value(const Given& given, TypeRef type, Arena& arena) {
 /// Some value of the type, and not null if that can be helped: the analyses would warn of it.
 Word made_up_value(TypeRef type, Arena& arena) {
   if (type->is_collection()) return empty_list();
-  if (type->is(TypeKind::kString)) return make_bytes(arena, "");
+  if (type->is(TypeKind::kString) || type->is(TypeKind::kJson) || type->is(TypeKind::kSet))
+    return make_bytes(arena, "");
   if (type->kind <= TypeKind::kDuration) return 0;
   if (type->is(TypeKind::kOneOf)) {
     const TypeRef carried = type->fields[0].type;
@@ -131,6 +132,17 @@ std::optional<std::vector<Argument>> read_query_arguments(Program& program,
   }
   if (arguments.size() < parameters.size()) return std::nullopt;
   return arguments;
+}
+
+std::optional<std::vector<Argument>> make_up_arguments(Program& program,
+                                                       const Definition& function) {
+  using enum TypeKind;
+  for (const TypeRef type : program.parameter_types(function)) {
+    for (const TypeKind kind : {kError, kMatchBlocks, kRegex, kPattern, kPatternBlocks}) {
+      if (type == nullptr || mentions(type, kind)) return std::nullopt;
+    }
+  }
+  return read_query_arguments(program, &function, function.syntax->name.place, {.lint = true});
 }
 
 }  // namespace trawl::check

@@ -14,4 +14,8 @@ std::optional<std::vector<Argument>> read_query_arguments(Program& program,
                                                           const Definition* function, Place place,
                                                           const Options& options);
 
+/// Arguments that serve for analysis; nothing if a parameter has no type, or holds a matcher.
+std::optional<std::vector<Argument>> make_up_arguments(Program& program,
+                                                       const Definition& function);
+
 }  // namespace trawl::check

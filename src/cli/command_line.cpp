@@ -54,12 +54,10 @@ void add_row_format(CLI::App& command, Settings& settings) {
 
 void add_query_options(CLI::App& command, Settings& settings) {
   engine::QueryOptions& query = settings.query;
-  auto* files = command.add_option("FILE", settings.files, "Query files; - is standard input");
-  files->type_name("");
-  add(command, "-e,--expression", "TEXT", "The query itself",
-      [&](const std::string& text) { settings.expression = decode_text(text); })
-      ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
-      ->excludes(files);
+  command.add_option("FILE", settings.files, "Query files; - is standard input")->type_name("");
+  add(command, "-e,--expression", "TEXT", "The query itself", [&](const std::string& text) {
+    settings.expression = decode_text(text);
+  })->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   add_many(command, "--param", "NAME=VALUE", "An argument of the @query function",
            [&](const std::string& text) { query.arguments.push_back(parse_argument(text)); });
   add(command, "--params", "JSON", "Several arguments, as an object", query.arguments_json);
@@ -67,8 +65,8 @@ void add_query_options(CLI::App& command, Settings& settings) {
            [&](const std::string& text) { query.libraries.push_back(text); });
 }
 
-void add_ingest_options(CLI::App& command, Settings& settings, CLI::Option* location) {
-  command.add_flag("--demo", settings.origin.demo, "The built-in demo network")->excludes(location);
+void add_ingest_options(CLI::App& command, Settings& settings) {
+  command.add_flag("--demo", settings.origin.demo, "The built-in demo network");
   add(command, "--os", "OS", "The OS of the device files, such as IOS_XE, if not as detected",
       settings.os);
   add(command, "--threads", "N", "How many threads to use; by default, one for each core",
@@ -77,10 +75,9 @@ void add_ingest_options(CLI::App& command, Settings& settings, CLI::Option* loca
 
 /// `explain` takes them too, so that any `run` can be explained by changing one word.
 void add_run_options(CLI::App& command, Settings& settings) {
-  add_ingest_options(command, settings,
-                     add(command, "-s,--snapshot", "PATH[@NAME]",
-                         "A store, a JSON snapshot or device files; also TRAWL_SNAPSHOT",
-                         settings.origin.location));
+  add(command, "-s,--snapshot", "PATH[@NAME]",
+      "A store, a JSON snapshot or device files; also TRAWL_SNAPSHOT", settings.origin.location);
+  add_ingest_options(command, settings);
   add_many(command, "--oui", "FILE", "An IEEE registry of MAC address owners, as CSV",
            [&](const std::string& text) { settings.oui_files.push_back(text); });
   add(command, "--memory", "SIZE", "The most that a query may use, such as 512MB",
@@ -101,9 +98,8 @@ void declare_run(CLI::App& command, Settings& settings) {
   add_run_options(command, settings);
   // This comes after --format, so sees its value.
   const auto profile = [&](const CLI::results_t& values) {
-    const output::Format format = values[0] == "true" ? settings.format : parse_format(values[0]);
     settings.run.profile = true;
-    settings.profile_as_json = is_json(format);
+    settings.profile_as_json = parse_profile_as_json(values[0], settings.format);
     return true;
   };
   command
@@ -128,14 +124,14 @@ void declare_lint(CLI::App& command, Settings& settings) {
 }
 
 void declare_import(CLI::App& command, Settings& settings) {
-  auto* source = add(command, "SOURCE", "", "A JSON snapshot folder, or device files",
-                     [&](const std::string& text) { settings.origin.location = text; });
-  source->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add(command, "SOURCE", "", "A JSON snapshot folder, or device files",
+      [&](const std::string& text) { settings.origin.location = text; })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   add(command, "--into", "STORE", "The store's folder, made if need be", settings.store)
       ->required();
   add(command, "--name", "NAME", "What to call the snapshot; by default, its id",
       settings.snapshot_name);
-  add_ingest_options(command, settings, source);
+  add_ingest_options(command, settings);
 }
 
 void declare_snapshots(CLI::App& command, Settings& settings) {
@@ -181,7 +177,9 @@ constexpr auto kCommands = std::to_array<Entry>({
 Command parse_command_line(int argc, char** argv, Settings& settings) {
   CLI::App app("Query networks in NQE, from config backups and show output.", "trawl");
   app.set_version_flag("-V,--version", "trawl " TRAWL_VERSION);
-  const std::string_view word = argc > 1 ? argv[1] : "";
+  const bool wants_help = argc > 1 && std::string_view(argv[1]) == "help";
+  const int first = wants_help ? 2 : 1;
+  const std::string_view word = argc > first ? argv[first] : "";
   const Entry* chosen = nullptr;
   for (const Entry& entry : kCommands) {
     CLI::App* command = app.add_subcommand(entry.name, entry.help);
@@ -191,11 +189,11 @@ Command parse_command_line(int argc, char** argv, Settings& settings) {
   }
   app.require_subcommand(0, 1);
   app.footer(std::string(kExamples));
-  if (chosen == nullptr && argc > 1 && !word.starts_with('-')) fail_unknown_command(word);
+  if (chosen == nullptr && argc > first && !word.starts_with('-')) fail_unknown_command(word);
   if (const char* snapshot = std::getenv("TRAWL_SNAPSHOT")) settings.default_snapshot = snapshot;
 
   try {
-    app.parse(argc, argv);
+    wants_help ? app.parse(std::string(word) + " --help") : app.parse(argc, argv);
   } catch (const CLI::CallForVersion& version) {
     standard_output().write(std::string(version.what()) + '\n');
     return nullptr;
@@ -205,6 +203,9 @@ Command parse_command_line(int argc, char** argv, Settings& settings) {
   } catch (const CLI::ParseError& error) {
     throw Error(Error::Kind::kUsage, fmt::format("{}; see `trawl {}--help`", error.what(),
                                                  chosen != nullptr ? std::string(word) + ' ' : ""));
+  }
+  if (settings.origin.demo && !settings.origin.location.empty()) {
+    throw Error(Error::Kind::kUsage, "give either --demo or the path of a network, not both");
   }
   if (chosen != nullptr) return chosen->command;
   standard_error().write(app.help());

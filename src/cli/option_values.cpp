@@ -49,6 +49,12 @@ output::Format parse_format(std::string_view text) {
   refuse("--format", text, "table, csv, json, jsonl or markdown");
 }
 
+bool parse_profile_as_json(std::string_view text, output::Format rows) {
+  if (text == "true") return rows == output::Format::kJson || rows == output::Format::kJsonLines;
+  if (text != "json" && text != "table") refuse("--profile", text, "table or json");
+  return text == "json";
+}
+
 check::NamedArgument parse_argument(std::string_view text) {
   const size_t sign = text.find('=');
   if (sign == 0 || sign == text.npos) refuse("--param", text, "NAME=VALUE");

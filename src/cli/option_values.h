@@ -22,8 +22,7 @@ size_t parse_size(std::string_view text);
 /// Seconds; or with ms, s, m or h.
 std::chrono::nanoseconds parse_timeout(std::string_view text);
 
-inline bool is_json(output::Format format) {
-  return format == output::Format::kJson || format == output::Format::kJsonLines;
-}
+/// A bare `--profile` comes as "true", and follows the format of the rows.
+bool parse_profile_as_json(std::string_view text, output::Format rows);
 
 }  // namespace trawl::cli

@@ -6,6 +6,9 @@
 namespace trawl::cli {
 
 size_t count_queries(const Settings& settings) {
+  if (settings.expression && !settings.files.empty()) {
+    throw Error(Error::Kind::kUsage, "give either -e or files, not both");
+  }
   if (settings.expression) return 1;
   if (!settings.files.empty()) return settings.files.size();
   throw Error(Error::Kind::kUsage, "give a query: a file, `-e TEXT`, or `-` for standard input");

@@ -11,7 +11,9 @@ std::string type_text(const Field& field) {
 }
 
 std::string description(const Field& field) {
-  const std::string doc(field.doc);
+  // The schema's mark for what is not in the published model means nothing to a query.
+  std::string doc(field.doc == "ours" ? "" : field.doc);
+  if (doc.starts_with("ours; ")) doc.erase(0, doc.find(' ') + 1);
   return !field.key ? doc : doc.empty() ? "key" : "key; " + doc;
 }
 

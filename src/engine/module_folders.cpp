@@ -1,5 +1,7 @@
 #include "engine/module_folders.h"
 
+#include <algorithm>
+
 #include "base/decode_text.h"
 #include "syntax/lexer.h"
 
@@ -7,7 +9,11 @@ namespace trawl::engine {
 
 std::string read_source(const File& file) {
   std::string bytes = file.read_rest(syntax::kLargestSource + 1);
-  return bytes.size() > syntax::kLargestSource ? std::move(bytes) : decode_text(std::move(bytes));
+  if (bytes.size() > syntax::kLargestSource) return bytes;
+  std::string text = decode_text(std::move(bytes));
+  // Some old editors end lines with a CR alone.
+  if (text.find('\n') == text.npos) std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 std::optional<check::ModuleText> ModuleFolders::find(const std::string& path) const {

@@ -7,19 +7,13 @@
 namespace trawl::engine {
 namespace {
 
-const plan::Expr* find_network(const plan::Expr& expr) {
-  if (expr.op == plan::Op::kNetwork) return &expr;
-  for (const plan::Expr* operand : expr.args) {
-    if (const plan::Expr* found = find_network(*operand)) return found;
-  }
-  return nullptr;
-}
-
-/// For a plan that reads `network`.
-Place place_of_network(const plan::Plan& plan) {
-  const plan::Expr* found = find_network(*plan.main);
-  for (size_t i = 0; found == nullptr; ++i) found = find_network(*plan.declarations.at(i).body);
-  return found->place;
+std::optional<Place> find_network(const plan::Plan& plan) {
+  std::optional<Place> found;
+  plan::any_node(plan, [&](const plan::Expr& expr) {
+    if (expr.is(plan::Op::kNetwork)) found = expr.place;
+    return found.has_value();
+  });
+  return found;
 }
 
 }  // namespace
@@ -44,8 +38,8 @@ Query::Query(QueryText text, const QueryOptions& options, bool lint) {
 Query Query::prepare(QueryText text, const QueryOptions& options) {
   Query query(std::move(text), options, false);
   if (!query.compiled()) return query;
-  if (plan::reads_network(query.plan())) {
-    query.network_use_ = query.sources().span_of(place_of_network(query.plan()));
+  if (const auto place = find_network(query.plan())) {
+    query.network_use_ = query.sources().span_of(*place);
   }
   query.remarks_ = optimizer::optimize(*query.compilation_.plan, options.optimizer);
   return query;

@@ -69,6 +69,7 @@ std::string_view advice_on_stray(std::string_view character) {
   if (character == "\u201c" || character == "\u201d") return "a curly quote: type a plain `\"`";
   if (character == "\u00a0") return "a no-break space: type a plain space";
   if (character == "\ufeff" || character == "\u200b") return "an invisible character: delete it";
+  if (character.size() > 1) return "names are ASCII; other text goes in double quotes";
   return {};
 }
 
@@ -231,6 +232,7 @@ class Lexer {
       const std::string_view line = text_.substr(at_, text_.find('\n', at_) - at_);
       if (const size_t end = line.find(closer); end != kNowhere) at_ += end + closer.size();
     }
+    if (character.size() > 1) skip([](char c) { return (c & 0x80) != 0; });
     if (character == "#") skip([](char c) { return !is_line_end(c); });
     return invalid(Code::kStrayCharacter, fmt::format("unexpected character `{}`", character),
                    advice_on_stray(character));

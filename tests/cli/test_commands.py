@@ -39,6 +39,13 @@ class Lint(ProgramTest):
         query = "foreach d in network.devices select {n: length(d.bgpRib%safiSafis)}"
         self.assertRegex(self.trawl("lint", "-e", query % ".")[1], r"(?s)warning\[W004\].*\?\.")
 
+    def test_warns_in_the_typed_declarations_of_a_library(self):
+        library = """export a(d: Device) = d.bgpRib.afiSafis;
+                     export b(s: String, p: Regex<{}>) = hasMatch(s, p);
+                     export c(a: IpAddress, s: Set<IpAddress>) = a in s;"""
+        warnings = self.rows("lint", "-e", library)
+        self.assertEqual([(found["code"], found["line"]) for found in warnings], [("W004", 1)])
+
     def test_as_json(self):
         out, _ = self.trawl("lint", "--format", "json", "-e", "[{a: lenght([])}]", status=2)
         [found] = json.loads(out)

@@ -17,7 +17,7 @@ class Queries(ProgramTest):
     def test_as_users_save_them(self):
         query = '// Zürich\n[{t: """\nZürich\n""", rows: """csv \na\n1 \n"""}]  \n'
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-            for line_end in ("\n", "\r\n"):
+            for line_end in ("\n", "\r\n", "\r"):
                 with self.subTest(encoding=encoding, line_end=line_end):
                     self.write("q.nqe", query.replace("\n", line_end).encode(encoding))
                     self.assertEqual(self.rows("run", "q.nqe"),
@@ -109,7 +109,8 @@ class Failures(ProgramTest):
                 self.assertIn(wrong[0], self.failure(2, "run", "-e", "[]", *wrong))
 
     def test_help_and_version_succeed(self):
-        self.assertIn("--snapshot", self.trawl("run", "--help")[0])
+        self.assertIn("--threads", self.trawl("run", "--help")[0])
+        self.assertIn("--into STORE", self.trawl("help", "import")[0])
         self.assertRegex(self.trawl("--version")[0], r"^trawl \d+\.\d+\.\d+\n$")
 
     def test_a_query_that_does_not_compile(self):
