@@ -135,6 +135,15 @@ inline size_t end_of_run(const Call& call, size_t argument, size_t row) {
   return row;
 }
 
+/// Stored strings lie all over the dictionary, so kernels ask for them so many rows ahead.
+inline constexpr size_t kRowsAhead = 24;
+
+/// Safe on any word. A config line often straddles two cache lines.
+inline void prefetch_text(Word text) {
+  __builtin_prefetch(unbox<char>(text));
+  __builtin_prefetch(unbox<char>(text + 44));
+}
+
 namespace lifting {
 
 template <class T>
@@ -145,8 +154,7 @@ class Argument {
 
   T operator[](size_t row) const {
     if constexpr (std::is_base_of_v<std::string_view, T>) {
-      // Stored strings lie all over the dictionary, so most reads would miss the cache.
-      if (row + kRowsAhead < rows_) __builtin_prefetch(unbox<char>(words_[row + kRowsAhead]));
+      if (row + kRowsAhead < rows_) prefetch_text(words_[row + kRowsAhead]);
     }
     const Word word = words_[row];
     if (!kIsOptional<T> && word == kNull) fail_null_argument(call_, index_, row);
@@ -154,8 +162,6 @@ class Argument {
   }
 
  private:
-  static constexpr size_t kRowsAhead = 24;
-
   const Call& call_;
   size_t index_;
   Vector words_;

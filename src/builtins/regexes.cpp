@@ -7,6 +7,7 @@
 #include "builtins/lift.h"
 #include "builtins/matcher_cache.h"
 #include "builtins/string_building.h"
+#include "builtins/word_path.h"
 #include "pattern/regex.h"
 
 namespace trawl::builtins {
@@ -17,6 +18,8 @@ using pattern::RegexSearch;
 
 struct RegexState final : KernelState {
   RegexSearch search;
+  std::shared_ptr<const Matcher> ranged;  ///< The regex that `possible` is for.
+  TextRange possible;
 };
 
 inline RegexSearch& search_of(const Call& call) { return state_of<RegexState>(call).search; }
@@ -33,13 +36,63 @@ Value compile(const Call& call, std::string_view text) {
   }
 }
 
-inline bool has_match(const Call& call, const Text& text, Value regex) {
-  RegexSearch& search = search_of(call);
-  return search.match_whole(regex_of(regex.word), text, text.plain()) && search.converts();
+constexpr TextRange kEveryText{kNull, INT64_MAX};
+
+/// The stored texts that start with a byte that a match can start with, and those between them.
+TextRange possible_texts(const View& view, const pattern::RegexFacts& facts) {
+  std::string firsts;
+  for (size_t byte = 0; byte < facts.front.size(); ++byte) {
+    if ((facts.front[byte] & 1) != 0) firsts += static_cast<char>(byte);
+  }
+  if (facts.shortest == 0 || firsts.empty()) return kEveryText;
+  return {view.texts_starting({&firsts.front(), 1}).first,
+          view.texts_starting({&firsts.back(), 1}).last};
 }
 
-Value match(const Call& call, const Text& text, Value regex) {
-  return {has_match(call, text, regex) ? search_of(call).captures({call.arena}) : kNull};
+/// The rows whose text may match as a whole, judging by its word alone.
+std::span<const size_t> possible_rows(const Call& call, size_t rows) {
+  constexpr size_t kRowsWorthASearch = 64;
+  TextRange range = kEveryText;
+  if (call.arguments[1].is_constant() && rows >= kRowsWorthASearch) {
+    const pattern::Regex& regex = regex_of(call.arguments[1][0]);
+    auto& state = state_of<RegexState>(call);
+    if (state.ranged.get() != &regex) {
+      state.possible = possible_texts(call.view, regex.facts());
+      state.ranged = regex.shared_from_this();
+    }
+    range = state.possible;
+  }
+  const Vector texts = call.arguments[0];
+  const uint64_t first = range.first;
+  size_t* possible = call.arena.allocate<size_t>(rows);
+  size_t count = 0;
+  for (size_t row = 0; row < rows; ++row) {
+    possible[count] = row;
+    count += bit(texts[row] - first < range.last - first) | bit(!is_inline(texts[row]));
+  }
+  return {possible, count};
+}
+
+/// `match` if `Captures`, otherwise `hasMatch`.
+template <bool Captures>
+void match_whole(const Call& call, Word* out) {
+  require_present(call, 0);
+  require_present(call, 1);
+  const size_t rows = lifting::rows_to_compute(call);
+  const std::span<const size_t> possible = possible_rows(call, rows);
+  const Vector texts = call.arguments[0];
+  const Vector regexes = call.arguments[1];
+  RegexSearch& search = search_of(call);
+  std::fill_n(out, rows, Captures ? kNull : 0);
+  for (size_t i = 0; i < possible.size(); ++i) {
+    if (i + kRowsAhead < possible.size()) prefetch_text(texts[possible[i + kRowsAhead]]);
+    const size_t row = possible[i];
+    const Text text(texts[row]);
+    if (search.match_whole(regex_of(regexes[row]), text, text.plain()) && search.converts()) {
+      out[row] = Captures ? search.captures({call.arena}) : 1;
+    }
+  }
+  std::fill(out + rows, out + call.rows, out[0]);
 }
 
 Items regex_matches(const Call& call, const Text& text, Value regex) {
@@ -115,13 +168,13 @@ constexpr Builtin kBuiltins[] = {
         .signature = "match(text: String, regex: Regex<T>) -> T?",
         .doc = "The captures, if the whole text matches; otherwise null.",
         .cost = Cost::kLarge,
-        .kernel = in_declared_order<lift<match>>,
+        .kernel = in_declared_order<match_whole<true>>,
     },
     {
         .signature = "hasMatch(text: String, regex: Regex<T>) -> Bool",
         .doc = "Whether the whole text matches.",
         .cost = Cost::kLarge,
-        .kernel = lift<has_match>,
+        .kernel = match_whole<false>,
     },
     {
         .signature = "regexMatches(text: String, regex: Regex<T>) -> "

@@ -18,6 +18,7 @@ class Regex final : public Matcher {
 
   std::string_view text() const override { return text_; }
   const RegexSyntax& syntax() const { return syntax_; }
+  const RegexFacts& facts() const { return facts_; }
   TypeRef captures_type(TypePool& types) const;
 
  private:

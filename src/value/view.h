@@ -70,7 +70,7 @@ class View {
   /// The inline word for `text`, if the dictionary has it.
   virtual std::optional<Word> find_text(std::string_view text) const = 0;
 
-  /// The inline strings that start with `prefix`.
+  /// The inline strings that start with `prefix`. If none does, an empty range where they would be.
   virtual TextRange texts_starting(std::string_view prefix) const = 0;
 };
 

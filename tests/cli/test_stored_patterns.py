@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 
 from program import ProgramTest
 
@@ -101,6 +102,14 @@ class StoredPatterns(ProgramTest):
         expected = [[captures[0] for _, captures in hits(["ip", None], line["children"])]
                     for config in configs for line, _ in hits(["ipv6", "2"], config)]
         self.assertEqual(rows, [{"stored": each, "doubled": 2 * len(each)} for each in expected])
+
+    def test_regexes_agree_with_pythons(self):
+        texts = [line["text"] for config in self.fleet(BLANKS) for line in config]
+        for regex in (r"[1-9] (\w+) ", r"(ip|mtu)\s+", r"\s(.*)", r"[a-j](.*)", r"(z)"):
+            rows = self.query(f"""foreach d in network.devices foreach line in d.files.config
+                select {{group: match(line.text, re`{regex}`)?."1"}}""")
+            found = (re.fullmatch(regex, text) for text in texts)
+            self.assertEqual([row["group"] for row in rows], [m and m[1] for m in found])
 
     def test_membership_in_stored_lists(self):
         rng = random.Random(8)
