@@ -14,6 +14,21 @@ foreach(stage IN LISTS stages)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+# The reference evaluator, and the ways to run a query that must agree with it.
+add_library(oracle STATIC oracle/reference.cpp oracle/variants.cpp)
+target_link_libraries(oracle PUBLIC trawl_check trawl_optimizer trawl_exec trawl_ingest)
+target_compile_options(oracle PRIVATE -O1)
+
+add_executable(query_test queries/main.cpp queries/query_file.cpp)
+target_link_libraries(query_test PRIVATE oracle simdjson::simdjson GTest::gmock)
+add_test(NAME queries COMMAND query_test --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS random/*.cpp)
+add_executable(random_test ${sources})
+target_link_libraries(random_test PRIVATE oracle GTest::gmock GTest::gtest_main)
+target_compile_options(random_test PRIVATE -O1)
+add_test(NAME random COMMAND random_test --gtest_brief=1)
+
 # The real program, as users run it.
 find_program(PYTHON python3 REQUIRED)
 add_test(NAME cli COMMAND ${PYTHON} -B -m unittest discover

@@ -1,0 +1,81 @@
+#include "oracle/variants.h"
+
+#include <fmt/core.h>
+
+#include "exec/run.h"
+#include "value/text_form.h"
+
+namespace trawl::testing {
+namespace {
+
+/// Collects each row as a JSON object.
+class RowCollector final : public RowSink {
+ public:
+  std::vector<std::string> rows;
+
+  void begin(TypeRef row_type) override { type_ = row_type; }
+
+  void encode(const RowBatch& batch, ByteBuffer& out) const override {
+    Arena arena;
+    const NewWords record = allocate_record(arena, batch.columns.size());
+    for (size_t row = 0; row < batch.rows; ++row) {
+      for (size_t i = 0; i < record.parts.size(); ++i) record.parts[i] = batch.columns[i][row];
+      append_json(batch.view, type_, record.word, out);
+      out.push_back('\n');
+    }
+  }
+
+  void write(std::string_view encoded, size_t count) override {
+    for (; count > 0; --count) {
+      rows.emplace_back(encoded.substr(0, encoded.find('\n')));
+      encoded.remove_prefix(rows.back().size() + 1);
+    }
+    expect(encoded.empty(), "as many rows as were counted");
+  }
+
+  void finish() override {}
+
+ private:
+  TypeRef type_ = nullptr;
+};
+
+}  // namespace
+
+std::string Variant::describe() const {
+  return fmt::format("passes off: {}; batches of {}; threads: {}",
+                     disabled.empty() ? "none" : disabled, batch_rows, threads);
+}
+
+std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_t turn) {
+  constexpr size_t kSizes[] = {1024, 3, 1};
+  std::vector<Variant> all = {
+      {"", 1024, 1}, {"", 3, 1 + 2 * (turn % 2)}, {"", 1, 3 - 2 * (turn % 2)}};
+  const auto add = [&](std::string_view disabled) {
+    all.push_back({std::string(disabled), kSizes[turn % 3], 1 + turn / 3 % 2});
+    ++turn;
+  };
+  add("all");
+  for (const std::string_view pass : passes) add(pass);
+  return all;
+}
+
+std::vector<optimizer::Remark> optimize_checked(plan::Plan& plan, const std::string& disabled) {
+  optimizer::Options options{.explain = disabled.empty(), .verify = true};
+  if (!disabled.empty()) options.disabled.push_back(disabled);
+  return optimizer::optimize(plan, options);
+}
+
+Outcome execute(const plan::Plan& plan, const View& view, const Variant& variant) {
+  RowCollector collector;
+  exec::Run run(plan, view, collector,
+                {.threads = variant.threads, .batch_rows = variant.batch_rows, .solo_time = {}});
+  try {
+    while (run.advance()) {
+    }
+  } catch (const exec::RunError& error) {
+    return {.error = error.what() + (error.device.empty() ? "" : " on " + error.device)};
+  }
+  return {.rows = std::move(collector.rows)};
+}
+
+}  // namespace trawl::testing

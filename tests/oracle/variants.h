@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "check/compile.h"
+#include "optimizer/optimizer.h"
+#include "oracle/reference.h"
+
+namespace trawl::testing {
+
+/// One way to run a query. They must all agree.
+struct Variant {
+  std::string disabled;  ///< A pass, "all", or empty.
+  size_t batch_rows = 1024;
+  size_t threads = 1;
+
+  std::string describe() const;
+};
+
+/// All passes with each batch size and thread count; no pass; and each of `passes` off in turn.
+/// `turn` changes which sizes and counts those last get.
+std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_t turn);
+
+/// Optimizes a plan with every check on, and says what fired.
+std::vector<optimizer::Remark> optimize_checked(plan::Plan& plan, const std::string& disabled = "");
+
+/// Runs a plan on the real executor. A run-time error comes with the device that it was on.
+Outcome execute(const plan::Plan& plan, const View& view, const Variant& variant);
+
+}  // namespace trawl::testing

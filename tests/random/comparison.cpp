@@ -1,0 +1,166 @@
+#include "random/comparison.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "ingest/ingest.h"
+#include "oracle/variants.h"
+#include "plan/analysis.h"
+#include "plan/printer.h"
+#include "random/generators.h"
+
+namespace trawl::testing {
+namespace {
+
+std::string describe(const Outcome& outcome) {
+  return outcome.failed() ? "error: " + outcome.error
+                          : fmt::format("[{}]", fmt::join(outcome.rows, ", "));
+}
+
+/// Regrouping work may meet an overflow, or avoid one.
+bool overflows(const Outcome& outcome) {
+  return outcome.error.find("overflow") != std::string::npos;
+}
+
+class Comparison {
+ public:
+  Comparison(Choices& choices, size_t turn, Tally& tally, const Sabotage& sabotage)
+      : query_(random_query(choices)),
+        devices_(random_devices(choices)),
+        turn_(turn),
+        tally_(tally),
+        sabotage_(sabotage),
+        snapshot_(ingest::open_json(devices_).snapshot),
+        checked_(check::compile(query_)) {}
+
+  /// Empty if all is well.
+  std::string run() {
+    std::string fault;
+    try {
+      fault = checked_.plan == nullptr ? "it does not compile:\n" + checked_.render() : compare();
+    } catch (const Error&) {
+      ++tally_.too_large;
+    } catch (const std::logic_error& error) {
+      fault = error.what();
+    }
+    return fault.empty() ? ""
+                         : fmt::format("{}\nquery:\n{}\ndevices:\n{}", fault, query_, devices_);
+  }
+
+ private:
+  std::string compare() {
+    const Outcome expected = evaluate_plainly(*checked_.plan, *snapshot_);
+    ++(expected.failed()       ? tally_.failing
+       : expected.rows.empty() ? tally_.empty
+                               : tally_.with_rows);
+    if (overflows(expected)) return "";
+
+    // A pass that does not fire makes no difference when it is off.
+    auto plan = check::compile(query_).plan;
+    std::vector<std::string_view> fired;
+    for (const optimizer::Remark& remark : optimize_checked(*plan)) {
+      if (remark.fired && std::ranges::count(fired, remark.pass) == 0) fired.push_back(remark.pass);
+    }
+    for (const std::string_view pass : fired) ++tally_.fired[std::string(pass)];
+    if (sabotage_) sabotage_(*plan);
+
+    for (const Variant& variant : variants(fired, turn_)) {
+      if (!variant.disabled.empty()) {
+        plan = check::compile(query_).plan;
+        optimizer::optimize(*plan, {.disabled = {variant.disabled}});
+      }
+      const Outcome actual = execute(*plan, *snapshot_, variant);
+      const std::string fault = judge(expected, actual, *plan);
+      if (fault.empty()) continue;
+      return fmt::format("{}\nwith {}\nexpected {}\nactual   {}\nplan:\n{}", fault,
+                         variant.describe(), describe(expected), describe(actual),
+                         print_plan(*plan, plan::Brackets::kAnalyses));
+    }
+    return "";
+  }
+
+  std::string judge(const Outcome& expected, const Outcome& actual, const plan::Plan& plan) {
+    if (overflows(actual)) return "";
+    if (actual.failed()) {
+      if (!expected.failed()) return "the plan introduced an error";
+      const plan::Verdict verdict = plan::Analyzer(plan).judge(*plan.main);
+      return verdict.safe() && !verdict.nulls.part(0).nullable ? "a total plan failed" : "";
+    }
+    if (!expected.failed()) return actual.rows == expected.rows ? "" : "the rows differ";
+    if (made_up_.empty()) {
+      for (const OnFailure values : {OnFailure::kUseLowValues, OnFailure::kUseHighValues}) {
+        made_up_.push_back(evaluate_plainly(*checked_.plan, *snapshot_, values));
+      }
+    }
+    for (const Outcome& outcome : made_up_) {
+      if (outcome.failed() || outcome.rows != actual.rows) {
+        return "the plan lost an error in work that it needed; a value for that gives " +
+               describe(outcome);
+      }
+    }
+    return "";
+  }
+
+  const std::string query_;
+  const std::string devices_;
+  const size_t turn_;
+  Tally& tally_;
+  const Sabotage& sabotage_;
+  const std::shared_ptr<const store::Snapshot> snapshot_;
+  const check::Compilation checked_;
+  std::vector<Outcome> made_up_;
+};
+
+/// Removes stretches of choices, and lowers single ones, for as long as the case still fails.
+std::string shrink(std::vector<uint32_t> choices, std::string report, size_t turn,
+                   const Sabotage& sabotage) {
+  constexpr size_t kMostTries = 4000;
+  size_t tries = 0;
+  const auto improves = [&](const std::vector<uint32_t>& candidate) {
+    if (++tries > kMostTries) return false;
+    Choices replay(candidate);
+    Tally unused;
+    std::string shorter = Comparison(replay, turn, unused, sabotage).run();
+    if (shorter.empty() || shorter.size() > report.size()) return false;
+    choices = candidate;
+    report = std::move(shorter);
+    return true;
+  };
+  for (size_t before = SIZE_MAX; report.size() < before;) {
+    before = report.size();
+    for (const size_t width : {64, 16, 8, 4, 3, 2, 1}) {
+      for (size_t end = choices.size(); end >= width; end -= std::min(end, width / 4 + 1)) {
+        std::vector<uint32_t> candidate = choices;
+        const auto stretch =
+            std::span(candidate).first(std::min(end, candidate.size())).last(width);
+        if (std::ranges::count(stretch, 0) < std::ssize(stretch)) {
+          std::ranges::fill(stretch, 0);
+          if (improves(candidate)) continue;
+        }
+        candidate.erase(
+            candidate.begin() + (stretch.data() - candidate.data()),
+            candidate.begin() + (stretch.data() - candidate.data()) + std::ssize(stretch));
+        if (improves(candidate)) end = std::min(end, choices.size());
+      }
+    }
+  }
+  return report;
+}
+
+}  // namespace
+
+std::string find_disagreement(uint64_t first, uint64_t count, Tally& tally,
+                              const Sabotage& sabotage) {
+  for (uint64_t seed = first; seed < first + count; ++seed) {
+    Choices choices(seed);
+    std::string report = Comparison(choices, seed, tally, sabotage).run();
+    if (report.empty()) continue;
+    return fmt::format("seed {}: {}", seed,
+                       shrink(choices.recorded(), std::move(report), seed, sabotage));
+  }
+  return "";
+}
+
+}  // namespace trawl::testing
