@@ -4,8 +4,8 @@
 
 #include "base/decode_text.h"
 #include "ingest/capture/command.h"
-#include "ingest/capture/os_detection.h"
-#include "ingest/record_builder.h"
+#include "ingest/records/model_records.h"
+#include "ingest/show_output.h"
 #include "pattern/config_tree.h"
 
 namespace trawl::ingest {
@@ -62,16 +62,12 @@ Word build_device_record(const CapturedDevice& device, Arena& arena, std::vector
   info.set_constant("result", "completed");
   if (device.config) add_config(device, record, info, arena, notes);
 
-  RecordBuilder platform("Platform", arena);
-  platform.set_constant("os", device.os).set_constant("vendor", vendor_of(device.os));
-  RecordBuilder system("System", arena);
-  if (!device.hostname.empty()) {
-    system.set_list("hostNames", std::array{make_bytes(arena, device.hostname)});
-  }
+  DeviceModel model{.os = device.os, .hostname = device.hostname};
+  read_show_output(device, Scope::kEverything, model, notes);
+  const uint32_t first_line = device.config ? device.captures[*device.config].first_line : 0;
+  set_model_fields(record, model, first_line, arena);
   return record.set_text("name", device.name)
       .set("snapshotInfo", info.build())
-      .set("platform", platform.build())
-      .set("system", system.build())
       .set("outputs", outputs_of(device, arena))
       .build();
 }

@@ -1,6 +1,7 @@
 #include "ingest/record_builder.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "base/error.h"
 #include "value/catalog.h"
@@ -18,19 +19,45 @@ Word constant_of(TypeRef type, std::string_view name) {
 
 }  // namespace
 
-RecordBuilder::RecordBuilder(std::string_view type, Arena& arena)
-    : type_(data_model().find_type(type)), arena_(arena) {
-  expect(type_ != nullptr, "a record of the data model");
-  record_ = allocate_record(arena, stored_field_count(type_));
-  std::ranges::fill(record_.parts, kNull);
+struct RecordBuilder::Layout {
+  TypeRef type = nullptr;
+  std::vector<std::string_view> names;
+  std::vector<Word> defaults;
+  std::vector<size_t> required;
+  Derive derive = nullptr;
+};
+
+const RecordBuilder::Layout& RecordBuilder::layout_of(std::string_view type) {
+  thread_local std::unordered_map<std::string_view, Layout> layouts;
+  if (const auto found = layouts.find(type); found != layouts.end()) return found->second;
+  const TypeRef record = data_model().find_type(type);
+  expect(record != nullptr, "a record of the data model");
+  Layout& layout = layouts[record->name] = {.type = record, .derive = deriver_of(record)};
+  for (size_t i = 0; i < stored_field_count(record); ++i) {
+    const Field& field = stored_field(record, i);
+    const std::optional<Word> usual = is_derived(record, field) ? kNull : default_value(field);
+    layout.names.emplace_back(field.name);
+    layout.defaults.push_back(usual.value_or(kNull));
+    if (!usual) layout.required.push_back(i);
+  }
+  return layout;
 }
 
-TypeRef RecordBuilder::type_of(std::string_view field) const {
-  return stored_field(type_, stored_field_index(type_, field)).type;
+RecordBuilder::RecordBuilder(std::string_view type, Arena& arena)
+    : layout_(layout_of(type)),
+      arena_(arena),
+      record_(allocate_record(arena, layout_.defaults.size())) {
+  std::ranges::copy(layout_.defaults, record_.parts.begin());
+}
+
+size_t RecordBuilder::index_of(std::string_view field) const {
+  const auto found = std::ranges::find(layout_.names, field);
+  expect(found != layout_.names.end(), "a field of the data model");
+  return found - layout_.names.begin();
 }
 
 RecordBuilder& RecordBuilder::set(std::string_view field, Word value) {
-  record_.parts[stored_field_index(type_, field)] = value;
+  if (value != kNull) record_.parts[index_of(field)] = value;
   return *this;
 }
 
@@ -39,33 +66,47 @@ RecordBuilder& RecordBuilder::set_text(std::string_view field, std::string_view 
 }
 
 RecordBuilder& RecordBuilder::set_list(std::string_view field, std::span<const Word> items) {
-  const NewWords list = allocate_list(arena_, items.size());
-  std::ranges::copy(items, list.parts.begin());
-  return set(field, list.word);
+  return set_each(field, items, [](Word item) { return item; });
+}
+
+RecordBuilder& RecordBuilder::set_known_text(std::string_view field, std::string_view text) {
+  return text.empty() ? *this : set_text(field, text);
+}
+
+RecordBuilder& RecordBuilder::set_number(std::string_view field, std::optional<int64_t> number) {
+  return number ? set(field, make_integer(arena_, *number)) : *this;
+}
+
+RecordBuilder& RecordBuilder::set_address(std::string_view field,
+                                          const std::optional<IpAddress>& address) {
+  return address ? set(field, make_address(arena_, *address)) : *this;
 }
 
 RecordBuilder& RecordBuilder::set_constant(std::string_view field, std::string_view constant) {
-  return set(field, constant_of(type_of(field), constant));
+  if (constant.empty()) return *this;
+  const size_t index = index_of(field);
+  record_.parts[index] = constant_of(stored_field(layout_.type, index).type, constant);
+  return *this;
 }
 
 RecordBuilder& RecordBuilder::set_alternative(std::string_view field, std::string_view alternative,
                                               std::string_view constant) {
-  const TypeRef type = type_of(field);
+  const TypeRef type = stored_field(layout_.type, index_of(field)).type;
   const Word index = constant_of(type, alternative);
   return set(field,
              make_alternative(arena_, index, constant_of(type->fields[index].type, constant)));
 }
 
 Word RecordBuilder::build() {
-  for (size_t i = 0; i < record_.parts.size(); ++i) {
-    const Field& field = stored_field(type_, i);
-    if (record_.parts[i] != kNull || is_derived(type_, field)) continue;
-    const std::optional<Word> usual = default_value(field);
-    expect(usual.has_value(), "a value for each field without a default");
-    record_.parts[i] = *usual;
+  for (const size_t index : layout_.required) {
+    expect(record_.parts[index] != kNull, "a value for each field without a default");
   }
-  if (const Derive derive = deriver_of(type_)) derive(record_.parts, arena_);
+  if (layout_.derive != nullptr) layout_.derive(record_.parts, arena_);
   return record_.word;
+}
+
+Word constant_of(std::string_view type, std::string_view name) {
+  return constant_of(data_model().find_type(type), name);
 }
 
 }  // namespace trawl::ingest
