@@ -30,6 +30,20 @@ class Arena {
   unsigned depth() const { return depth_; }
   std::pmr::memory_resource* memory() const { return memory_; }
 
+  /// While it lives, an arena takes its chunks from another resource. Each of the two must be able
+  /// to free what the other gave.
+  class DrawingOn {
+   public:
+    DrawingOn(Arena& arena, std::pmr::memory_resource* memory)
+        : arena_(arena), before_(std::exchange(arena.memory_, memory)) {}
+    DrawingOn(const DrawingOn&) = delete;
+    ~DrawingOn() { arena_.memory_ = before_; }
+
+   private:
+    Arena& arena_;
+    std::pmr::memory_resource* before_;
+  };
+
   /// Uninitialized room for `count` objects, aligned to 8 bytes.
   template <class T>
   T* allocate(size_t count) {
@@ -42,6 +56,15 @@ class Arena {
     return reinterpret_cast<T*>(std::exchange(next_, next_ + bytes));
   }
 
+  /// The same, but on a cache line, so that vector instructions never straddle two.
+  template <class T>
+  T* allocate_aligned(size_t count) {
+    constexpr size_t kLine = 64;
+    if (count < kLine) return allocate<T>(count);
+    const auto start = reinterpret_cast<uintptr_t>(allocate<T>(count + kLine / sizeof(T)));
+    return reinterpret_cast<T*>((start + kLine - 1) & ~(kLine - 1));
+  }
+
   template <class T, class... Args>
   T* make(Args&&... args) {
     return new (allocate<T>(1)) T{std::forward<Args>(args)...};
@@ -52,6 +75,12 @@ class Arena {
 
   /// Forgets everything, but keeps the newest chunk to use again.
   void reset();
+
+  /// The same, for a use at another depth.
+  void reset(unsigned depth) {
+    reset();
+    depth_ = depth;
+  }
 
  private:
   struct Chunk;

@@ -126,6 +126,28 @@ Mapping File::map() const {
   return {{static_cast<char*>(data), [bytes](char* mapped) { ::munmap(mapped, bytes); }}, bytes};
 }
 
+void* File::map_new_part(uint64_t offset, size_t bytes) const {
+  // Without the room taken first, a full disk would be a signal on some later write.
+  system_->require("make room in", path_, [&] {
+    errno = ::posix_fallocate(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(bytes));
+    return errno == 0 ? 0 : -1;
+  });
+  void* data = nullptr;
+  system_->require("map", path_, [&] {
+    data = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_,
+                  static_cast<off_t>(offset));
+    return data == MAP_FAILED ? -1 : 0;
+  });
+  return data;
+}
+
+void File::discard_part(uint64_t offset, size_t bytes) const noexcept {
+  system_->attempt("free room in", path_, [&] {
+    return ::fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                       static_cast<off_t>(offset), static_cast<off_t>(bytes));
+  });
+}
+
 void File::lock() const {
   system_->require("lock", path_, [&] { return ::flock(descriptor_, LOCK_EX); });
 }
@@ -183,6 +205,12 @@ File FileSystem::create_unique(const std::string& prefix) const {
     return ::mkostemp(path.data(), O_CLOEXEC);
   });
   return {*this, descriptor, path};
+}
+
+File FileSystem::create_nameless(const std::string& folder) const {
+  File file = create_unique(join_path(folder, "trawl-"));
+  require("remove", file.path(), [&] { return ::unlink(file.path().c_str()); });
+  return file;
 }
 
 File FileSystem::create_in_memory(const std::string& label) const {

@@ -40,6 +40,13 @@ class File {
 
   Mapping map() const;
 
+  /// Takes room on the disk for a part that starts on a page, and maps it for reading and writing.
+  /// The caller unmaps it.
+  void* map_new_part(uint64_t offset, size_t bytes) const;
+
+  /// Gives a part's room back, where the file system can.
+  void discard_part(uint64_t offset, size_t bytes) const noexcept;
+
   /// Waits for an advisory lock, which lasts until the file is closed or the process ends.
   void lock() const;
   bool try_lock() const;
@@ -81,6 +88,9 @@ class FileSystem {
 
   /// Creates a file whose path is `prefix` and a few random characters.
   File create_unique(const std::string& prefix) const;
+
+  /// Creates a file on the disk of `folder` that has no name, and so goes when it is closed.
+  File create_nameless(const std::string& folder) const;
 
   /// Creates a file that lives in memory. `label` stands for its path in messages.
   File create_in_memory(const std::string& label) const;

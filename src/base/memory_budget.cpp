@@ -1,31 +1,85 @@
 #include "base/memory_budget.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/spill_file.h"
 
 namespace trawl {
+namespace {
+
+/// Smaller blocks come and go with each batch, and threads would fight over the count.
+constexpr size_t kLeastCounted = size_t{16} << 10;
+
+constexpr size_t kHugePage = size_t{2} << 20;
+
+size_t whole_huge_pages(size_t bytes) { return (bytes + kHugePage - 1) & ~(kHugePage - 1); }
+
+/// Huge pages spare a large table most of its page faults and address translations.
+void* map_huge_pages(size_t bytes) {
+  const size_t size = whole_huge_pages(bytes);
+  void* area =
+      mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (area == MAP_FAILED) throw std::bad_alloc();
+  const auto address = reinterpret_cast<uintptr_t>(area);
+  const size_t before = whole_huge_pages(address) - address;
+  char* start = static_cast<char*>(area) + before;
+  if (before > 0) munmap(area, before);
+  munmap(start + size, kHugePage - before);
+  madvise(start, size, MADV_HUGEPAGE);
+  return start;
+}
+
+}  // namespace
+
+MemoryBudget::MemoryBudget(size_t limit) : limit_(limit) {}
+MemoryBudget::~MemoryBudget() = default;
 
 size_t MemoryBudget::default_limit() {
   static const auto kMachine = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   return kMachine / 4 * 3;
 }
 
-void* MemoryBudget::do_allocate(size_t bytes, size_t alignment) {
-  if (bytes <= limit_) {
-    if (used_.fetch_add(bytes, std::memory_order_relaxed) + bytes <= limit_) {
-      return std::pmr::new_delete_resource()->allocate(bytes, alignment);
+void* MemoryBudget::allocate_within(size_t most, size_t bytes, size_t alignment) {
+  if (bytes >= kLeastCounted) {
+    if (bytes > most) return nullptr;
+    if (used_.fetch_add(bytes, std::memory_order_relaxed) + bytes > most) {
+      used_.fetch_sub(bytes, std::memory_order_relaxed);
+      return nullptr;
     }
-    used_.fetch_sub(bytes, std::memory_order_relaxed);
   }
-  throw Error(Error::Kind::kRun, fmt::format("the query needs more than its {:.1f} MB of memory",
-                                             static_cast<double>(limit_) / 1e6));
+  return bytes >= kHugePage ? map_huge_pages(bytes)
+                            : std::pmr::new_delete_resource()->allocate(bytes, alignment);
+}
+
+void* MemoryBudget::do_allocate(size_t bytes, size_t alignment) {
+  if (void* memory = allocate_within(limit_, bytes, alignment)) return memory;
+  throw Error(
+      Error::Kind::kRun,
+      fmt::format(
+          "the query needs more than its {:.1f} MB of memory, for values that cannot go to disk",
+          static_cast<double>(limit_) / 1e6));
+}
+
+void* MemoryBudget::Spilling::do_allocate(size_t bytes, size_t alignment) {
+  if (void* memory = budget_.allocate_within(budget_.limit_ / 2, bytes, alignment)) return memory;
+  std::call_once(budget_.spill_started_, [&] { budget_.spill_ = std::make_unique<SpillFile>(); });
+  budget_.spilled_.fetch_add(bytes, std::memory_order_release);
+  return budget_.spill_->map(bytes);
 }
 
 void MemoryBudget::do_deallocate(void* memory, size_t bytes, size_t alignment) {
-  used_.fetch_sub(bytes, std::memory_order_relaxed);
-  std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
+  if (bytes >= kLeastCounted) {
+    if (spilled_.load(std::memory_order_acquire) > 0 && spill_->unmap(memory)) return;
+    used_.fetch_sub(bytes, std::memory_order_relaxed);
+  }
+  if (bytes >= kHugePage) {
+    munmap(memory, whole_huge_pages(bytes));
+  } else {
+    std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
+  }
 }
 
 }  // namespace trawl

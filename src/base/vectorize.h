@@ -12,3 +12,16 @@
 #else
 #define TRAWL_VECTORIZE
 #endif
+
+namespace trawl {
+
+/// Whether a vector holds eight words. Code that spells such vectors out is slower where none does.
+inline bool has_wide_vectors() {
+#if defined(__x86_64__)
+  return __builtin_cpu_supports("avx512vl") != 0;
+#else
+  return false;
+#endif
+}
+
+}  // namespace trawl

@@ -12,7 +12,7 @@ namespace {
 
 template <class Holds>
 Word compare_words(Word a, Word b, Word& doubt) {
-  doubt |= boxed_bit(a) | boxed_bit(b);
+  doubt |= either_boxed_bit(a, b);
   return bit(Holds()(a, b));
 }
 

@@ -18,6 +18,13 @@ constexpr Word boxed_bit(Word word) {
   return bit(static_cast<Word>(word - uint64_t{1}) < kLastBoxed);
 }
 
+/// As one comparison too: the compiler turns two into a branch, and then does not vectorize.
+constexpr Word either_boxed_bit(Word a, Word b) {
+  const auto left = static_cast<Word>(a - uint64_t{1});
+  const auto right = static_cast<Word>(b - uint64_t{1});
+  return bit((left < right ? left : right) < kLastBoxed);
+}
+
 /// Whether there was no doubt.
 template <auto Operation>
 TRAWL_VECTORIZE bool map_words(Vector a, size_t rows, Word* out) noexcept {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/vectorize.h"
 #include "value/compare.h"
 #include "value/retain.h"
 
@@ -26,6 +27,25 @@ void for_each_row(const Slots& slots, Visit visit) {
   }
 }
 
+/// Counts the rows of each slot, unless they span more than a few. Rows that keep coming back to
+/// the same counters would each wait for the one before.
+TRAWL_VECTORIZE bool count_few_slots(std::span<const uint32_t> ids, Word* counts) noexcept {
+  constexpr uint32_t kFew = 12;
+  uint32_t least = UINT32_MAX;
+  uint32_t greatest = 0;
+  for (const uint32_t id : ids) {
+    least = id < least ? id : least;
+    greatest = id > greatest ? id : greatest;
+  }
+  if (greatest - least >= kFew) return false;
+  for (uint32_t slot = least; slot <= greatest; ++slot) {
+    uint32_t count = 0;
+    for (const uint32_t id : ids) count += id == slot ? 1 : 0;
+    counts[slot] += count;
+  }
+  return true;
+}
+
 class Count final : public Accumulator {
  public:
   explicit Count(Arena& arena) : counts_(arena.memory()) {}
@@ -35,6 +55,7 @@ class Count final : public Accumulator {
   void add(const Slots& slots, Vector /*values*/, Ticket /*ticket*/) override {
     Word* counts = counts_.data();
     if (slots.ids != nullptr) {
+      if (count_few_slots({slots.ids, slots.rows}, counts)) return;
       for_each_row(slots, [&](uint32_t slot, size_t) { ++counts[slot]; });
       return;
     }

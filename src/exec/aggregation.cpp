@@ -1,6 +1,7 @@
 #include "exec/aggregation.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "exec/crew.h"
 
@@ -24,6 +25,17 @@ class Partial {
 
   const std::vector<Part>& parts() const { return parts_; }
 
+  size_t slot_count() const {
+    if (table_ == nullptr) return base_.rows();
+    return merging_ ? key_ids_.size() : table_->size();
+  }
+
+  /// Prepares to absorb parts. The largest table serves for all, so its keys are not hashed again.
+  void start_merge(const Partial& largest) {
+    merging_ = true;
+    table_ = largest.table_;
+  }
+
   void drain(TicketCounter* tickets) {
     Stream stream(aggregation_.pipeline, base_, tickets);
     while (!stream.done()) {
@@ -37,9 +49,17 @@ class Partial {
   }
 
   /// `slots` maps the other's slots to these. It gains those that are new in the part.
-  void absorb(const Partial& other, const Part& part, std::vector<uint32_t>& slots) {
+  void absorb(const Partial& other, const Part& part, std::pmr::vector<uint32_t>& slots) {
     slots.resize(part.last_slot);
-    if (table_ != nullptr) copy_keys(*other.table_, part, slots.data());
+    if (table_ != nullptr) {
+      const std::span<uint32_t> added = std::span(slots).subspan(part.first_slot);
+      if (other.table_ == table_) {
+        std::iota(added.begin(), added.end(), part.first_slot);
+      } else {
+        copy_keys(*other.table_, part, slots.data());
+      }
+      assign_slots(added);
+    }
     for (size_t i = 0; i < accumulators_.size(); ++i) {
       accumulators_[i]->grow(slot_count());
       accumulators_[i]->absorb(*other.accumulators_[i], part, slots.data());
@@ -47,7 +67,10 @@ class Partial {
   }
 
   Aggregates finish() {
-    Aggregates result{.slots = slot_count(), .table = table_};
+    auto* key_ids = base_.arena().allocate<uint32_t>(key_ids_.size());
+    std::ranges::copy(key_ids_, key_ids);
+    Aggregates result{
+        .slots = slot_count(), .table = table_, .key_ids = {key_ids, key_ids_.size()}};
     for (size_t i = 0; i < accumulators_.size(); ++i) {
       const std::span<Word> out(base_.arena().allocate<Word>(result.slots), result.slots);
       try {
@@ -62,8 +85,6 @@ class Partial {
   }
 
  private:
-  size_t slot_count() const { return table_ != nullptr ? table_->size() : base_.rows(); }
-
   size_t base_row(size_t slot) const {
     if (table_ == nullptr) return slot;
     return base_.rows() == 1 ? 0 : table_->key(slot)[aggregation_.keys.size()];
@@ -107,6 +128,19 @@ class Partial {
     parts_.back().last_row += rows;
   }
 
+  /// Turns numbers in the table into slots, which are in order of first appearance.
+  void assign_slots(std::span<uint32_t> ids) {
+    slots_of_keys_.resize(table_->size(), KeyTable::kMissing);
+    for (uint32_t& id : ids) {
+      uint32_t& slot = slots_of_keys_[id];
+      if (slot == KeyTable::kMissing) {
+        slot = static_cast<uint32_t>(key_ids_.size());
+        key_ids_.push_back(id);
+      }
+      id = slot;
+    }
+  }
+
   void copy_keys(const KeyTable& other, const Part& part, uint32_t* slots) {
     constexpr size_t kBatch = 1024;
     Arena scratch(base_.arena().memory(), base_.arena().depth() + 1);
@@ -128,6 +162,9 @@ class Partial {
   std::shared_ptr<KeyTable> table_;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
   std::vector<Part> parts_;
+  bool merging_ = false;
+  std::pmr::vector<uint32_t> key_ids_{base_.arena().memory()};
+  std::pmr::vector<uint32_t> slots_of_keys_{base_.arena().memory()};
 };
 
 using Partials = std::vector<std::unique_ptr<Partial>>;
@@ -135,15 +172,16 @@ using Partials = std::vector<std::unique_ptr<Partial>>;
 Partials drain_together(const Aggregation& aggregation, Frame& base) {
   RunContext& run = base.worker().run();
   // The result points into each member's arena.
-  const auto arenas = std::make_shared<std::vector<std::optional<Arena>>>(run.threads);
+  struct alignas(kCacheLine) OwnArena : std::optional<Arena> {};
+  const auto arenas = std::make_shared<std::vector<OwnArena>>(run.threads);
   base.arena().keep(arenas);
   Partials partials(run.threads);
-  TicketCounter tickets = 0;
+  alignas(kCacheLine) TicketCounter tickets = 0;
   Crew::run(base.worker(), run.threads, Clock::now() + run.options.solo_time,
             [&](Crew& crew, size_t member) {
               Worker& worker = member == 0 ? base.worker() : run.new_worker();
               const Membership membership(worker, &crew);
-              Arena& arena = (*arenas)[member].emplace(&run.memory, base.arena().depth());
+              Arena& arena = (*arenas)[member].emplace(base.arena().memory(), base.arena().depth());
               partials[member] = std::make_unique<Partial>(aggregation, Frame::root(worker, arena));
               partials[member]->drain(&tickets);
             });
@@ -159,7 +197,9 @@ std::unique_ptr<Partial> merge(const Aggregation& aggregation, Frame& base, Part
   }
   std::ranges::sort(parts, {}, [](const auto& entry) { return entry.first->ticket; });
   auto merged = std::make_unique<Partial>(aggregation, base);
-  std::vector<std::vector<uint32_t>> slots(partials.size());
+  if (partials.empty()) return merged;
+  merged->start_merge(**std::ranges::max_element(partials, {}, &Partial::slot_count));
+  std::pmr::vector<std::pmr::vector<uint32_t>> slots(partials.size(), base.arena().memory());
   for (const auto& [part, member] : parts) merged->absorb(*partials[member], *part, slots[member]);
   return merged;
 }

@@ -31,7 +31,18 @@ struct Aggregates {
   /// Null without keys. After the keys it has one more column, the base row, unless there is only
   /// one of those.
   std::shared_ptr<const KeyTable> table;
+  /// Each slot's number in the table; empty if that is the slot's own.
+  std::span<const uint32_t> key_ids;
   std::vector<std::span<const Word>> measures;  ///< For each, a word for each slot.
+
+  const Word* key(size_t slot) const { return table->key(key_ids.empty() ? slot : key_ids[slot]); }
+};
+
+/// While it lives, what goes into a frame's arena may be spilled to disk, and so may tables that
+/// draw on that arena's memory. Every node that aggregates has one.
+struct MaySpill : Arena::DrawingOn {
+  explicit MaySpill(Frame& frame)
+      : DrawingOn(frame.arena(), frame.worker().run().memory.spilling()) {}
 };
 
 /// Uses all threads if the pipeline allows it.

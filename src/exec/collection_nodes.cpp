@@ -10,6 +10,7 @@ class ReduceNode final : public Node {
   explicit ReduceNode(Aggregation aggregation) : aggregation_(std::move(aggregation)) {}
 
   Column evaluate(Frame& frame) const override {
+    const MaySpill may_spill(frame);
     return Column::flat(aggregate(aggregation_, frame).measures[0].data());
   }
 
@@ -23,16 +24,16 @@ class GroupsNode final : public Node {
       : aggregation_(std::move(aggregation)), fields_(std::move(fields)) {}
 
   Column evaluate(Frame& frame) const override {
+    const MaySpill may_spill(frame);
     const Aggregates groups = aggregate(aggregation_, frame);
     const StepScope scope(frame.worker(), aggregation_.step);
     const NewWords records = allocate_list(frame.arena(), groups.slots);
-    for (size_t slot = 0; slot < groups.slots; ++slot) {
-      const NewWords record = allocate_record(frame.arena(), fields_.size());
-      for (size_t i = 0; i < fields_.size(); ++i) {
-        const auto [is_key, index] = fields_[i];
-        record.parts[i] = is_key ? groups.table->key(slot)[index] : groups.measures[index][slot];
+    const NewRecords made = allocate_records(frame.arena(), fields_.size(), records.parts);
+    for (size_t i = 0; i < fields_.size(); ++i) {
+      const auto [is_key, index] = fields_[i];
+      for (size_t slot = 0; slot < groups.slots; ++slot) {
+        made.field(slot, i) = is_key ? groups.key(slot)[index] : groups.measures[index][slot];
       }
-      records.parts[slot] = record.word;
     }
     if (frame.rows() == 1) return Column::constant(records.word);
     return by_base_row(records.parts, *groups.table, frame);
@@ -63,6 +64,7 @@ class SortNode final : public Node {
       : aggregation_(std::move(aggregation)), ordering_(std::move(ordering)) {}
 
   Column evaluate(Frame& frame) const override {
+    const MaySpill may_spill(frame);
     const Aggregates lists = aggregate(aggregation_, frame);
     const StepScope scope(frame.worker(), aggregation_.step);
     std::span<const Word> limits;
@@ -89,12 +91,10 @@ class SortNode final : public Node {
       gather(boxed_items(values[0][row]).data(), order, list.parts.data());
       return list.word;
     }
-    for (size_t i = 0; i < order.size(); ++i) {
-      const NewWords record = allocate_record(arena, values.size());
-      for (size_t field = 0; field < values.size(); ++field) {
-        record.parts[field] = boxed_items(values[field][row])[order[i]];
-      }
-      list.parts[i] = record.word;
+    const NewRecords made = allocate_records(arena, values.size(), list.parts);
+    for (size_t field = 0; field < values.size(); ++field) {
+      const std::span<const Word> column = boxed_items(values[field][row]);
+      for (size_t i = 0; i < order.size(); ++i) made.field(i, field) = column[order[i]];
     }
     return list.word;
   }

@@ -6,7 +6,7 @@ namespace trawl::exec {
 
 std::span<const Word> Column::words(size_t rows, Arena& arena) const {
   if (is_flat()) return {words_, rows};
-  const std::span<Word> out(arena.allocate<Word>(rows), rows);
+  const std::span<Word> out(arena.allocate_aligned<Word>(rows), rows);
   if (is_constant()) {
     std::ranges::fill(out, first_);
   } else {
@@ -23,15 +23,15 @@ Vector Column::vector(size_t rows, Arena& arena) const {
 Column Column::take(Selection rows, Arena& arena) const {
   if (is_constant() || rows.size() == 1) return constant((*this)[rows[0]]);
   if (rows.back() - rows.front() + 1 == rows.size()) {
-    return is_flat() ? flat(words_ + rows[0]) : consecutive(first_ + rows[0]);
+    return is_flat() ? Column(words_ + rows[0], first_, 0) : consecutive(first_ + rows[0]);
   }
-  Word* out = arena.allocate<Word>(rows.size());
+  Word* out = arena.allocate_aligned<Word>(rows.size());
   if (is_flat()) {
     gather(words_, rows, out);
   } else {
     offset_rows(first_, rows, out);
   }
-  return flat(out);
+  return is_flat() ? Column(out, first_, 0) : flat(out);
 }
 
 Column Column::spread(const Runs& runs, Arena& arena) const {
@@ -40,7 +40,7 @@ Column Column::spread(const Runs& runs, Arena& arena) const {
   if (std::ranges::adjacent_find(values, std::not_equal_to()) == values.end()) {
     return constant(values[0]);
   }
-  Word* out = arena.allocate<Word>(runs.end(runs.size() - 1) + kRunOverhang);
+  Word* out = arena.allocate_aligned<Word>(runs.end(runs.size() - 1) + kRunOverhang);
   trawl::spread(values.data(), runs, out);
   return flat(out);
 }

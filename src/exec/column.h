@@ -15,6 +15,10 @@ class Column {
   static Column constant(Word word) { return {nullptr, word, 0}; }
   static Column consecutive(Word first) { return {nullptr, first, 1}; }
 
+  /// Flat, and known to be rows of one stored column.
+  static Column stored(const Word* words) { return {words, kStored, 0}; }
+
+  bool is_stored() const { return is_flat() && first_ == kStored; }
   bool is_flat() const { return words_ != nullptr; }
   bool is_constant() const { return !is_flat() && step_ == 0; }
   bool is_consecutive() const { return step_ != 0; }
@@ -37,10 +41,12 @@ class Column {
   void scatter(Selection rows, Word* out) const;
 
  private:
+  static constexpr Word kStored = 1;
+
   Column(const Word* words, Word first, Word step) : words_(words), first_(first), step_(step) {}
 
   const Word* words_ = nullptr;
-  Word first_ = kNull;
+  Word first_ = kNull;  ///< If it is flat: kStored or 0.
   Word step_ = 0;
 };
 

@@ -20,6 +20,11 @@ bool is_sorted_comprehension(const Expr& expr) {
   return expr.is(Op::kComprehension) && plan::is_sorted(expr);
 }
 
+bool is_costly(const Expr& condition) {
+  constexpr int kMost = 16;
+  return plan::cost_up_to(condition, kMost) > kMost;
+}
+
 const Expr& without_idle_conversions(const Expr& expr) {
   const bool idle = expr.is(Op::kConvert) && same_layout(expr.args[0]->type, expr.type);
   return idle ? without_idle_conversions(*expr.args[0]) : expr;
@@ -79,7 +84,10 @@ Compiler::Flow Compiler::comprehension_flow(const Expr& comprehension, int loops
       add_loop(flow, part, part.variable, operand, around);
     } else if (part.is(Op::kWhere)) {
       const StepId step = add_step("filter", &operand);
-      flow.add({.value = compile(operand, around), .place = operand.place, .step = step});
+      flow.add({.value = compile(operand, around),
+                .place = operand.place,
+                .step = step,
+                .costly = is_costly(operand)});
     } else if (part.is(Op::kBind)) {
       const StepId step = add_step("", &part);
       flow.add({Stage::Kind::kBind, part.variable, step_node(compile(operand, around), step)});
@@ -126,7 +134,38 @@ void Compiler::add_loop(Flow& flow, const Expr& loop, const Variable* variable, 
     }
   }
   stage.step = add_step(loop.is(Op::kForeach) ? "" : "scan", &loop);
+  if (plan::is_path(source)) note_descent(flow, stage, source);
   flow.add(stage);
+}
+
+/// Notes how a loop over a path goes on down from the loop before it.
+void Compiler::note_descent(Flow& flow, Stage& stage, const Expr& source) {
+  if (flow.pipeline.branches.size() != 1) return;
+  std::vector<Stage>& stages = flow.pipeline.branches[0].stages;
+  const auto above = std::ranges::find_if(stages.rbegin(), stages.rend(), &Stage::is_loop);
+  const Expr& root = plan::path_root(source);
+  if (above != stages.rend() && above->variable != root.variable) return;
+  if (const std::optional<ColumnId> list = column_of_path(source)) {
+    stage.column = columns_[stage.variable] = view_.element_column(*list);
+  }
+  // An error names its device from a record, so one has to be left.
+  if (above == stages.rend() || above != stages.rbegin() || uses_.count(root.variable) != 1 ||
+      !source.type->element->is(TypeKind::kRecord)) {
+    return;
+  }
+  for (const Expr* read = &source; read != &root; read = read->args[0]) {
+    above->straight_to.insert(above->straight_to.begin(), read->index);
+  }
+}
+
+std::optional<ColumnId> Compiler::column_of_path(const Expr& path) const {
+  if (path.is(Op::kField)) {
+    const std::optional<ColumnId> record = column_of_path(*path.args[0]);
+    return record ? std::optional(view_.field_column(*record, path.index)) : std::nullopt;
+  }
+  if (path.is(Op::kNetwork) && &view_ != &no_snapshot()) return column_of(view_.network());
+  const auto known = columns_.find(path.variable);
+  return known == columns_.end() ? std::nullopt : std::optional(known->second);
 }
 
 /// Whether a lookup's collection is new each time, so that an index would be used only once.
@@ -156,7 +195,10 @@ void Compiler::add_scan(Flow& flow, const Expr& loop, const Variable* variable, 
       }
       test.builtin = &plan::builtin_named("in", {to_string(test.argument_types[0]), "IpSubnet"});
     }
-    flow.add({.value = builtin_node(std::move(test)), .place = lookup.place, .step = step});
+    flow.add({.value = builtin_node(std::move(test)),
+              .place = lookup.place,
+              .step = step,
+              .costly = is_costly(*index.args[i])});
   }
 }
 

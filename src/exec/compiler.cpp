@@ -7,7 +7,11 @@
 namespace trawl::exec {
 
 Compiler::Compiler(const plan::Plan& plan, const View& view)
-    : plan_(plan), view_(view), scopes_(plan), declarations_(plan.declarations.size()) {}
+    : plan_(plan),
+      view_(view),
+      scopes_(plan),
+      uses_(plan),
+      declarations_(plan.declarations.size()) {}
 
 Result Compiler::compile_query() {
   const Expr& query = *plan_.main;
@@ -42,6 +46,23 @@ const plan::Variable* Compiler::resolve(const Variable* variable) const {
   return alias == aliases_.end() ? variable : alias->second;
 }
 
+/// The loop that the plan marks, or one within it over a far larger table. Each thread then goes
+/// through the small ones itself, and a device with a million routes is shared like any others.
+Stage& Compiler::choose_split(std::vector<Stage>& stages) const {
+  constexpr uint64_t kFarLarger = 128;
+  auto marked = std::ranges::find_if(stages, &Stage::split);
+  if (marked == stages.end()) marked = std::ranges::find_if(stages, &Stage::is_loop);
+  uint64_t rows_above = 0;
+  for (auto stage = marked; stage != stages.end() && !stage->costly; ++stage) {
+    if (!stage->is_loop()) continue;
+    if (!stage->column) break;
+    const uint64_t rows = view_.info(*stage->column).rows;
+    if (stage != marked && rows > kFarLarger * rows_above) return *stage;
+    rows_above = std::max(rows_above, rows);
+  }
+  return *marked;
+}
+
 /// Leaves each branch with one split loop if the pipeline can run on threads, and otherwise none.
 Pipeline Compiler::seal(Flow flow) {
   Pipeline& pipeline = flow.pipeline;
@@ -51,10 +72,9 @@ Pipeline Compiler::seal(Flow flow) {
   pipeline.parallel = !flow.reads_outside && pipeline.limit == nullptr &&
                       std::ranges::any_of(pipeline.branches, has_split);
   for (Branch& branch : pipeline.branches) {
-    auto split = std::ranges::find_if(branch.stages, &Stage::split);
-    if (split == branch.stages.end()) split = std::ranges::find_if(branch.stages, &Stage::is_loop);
-    for (Stage& stage : branch.stages) stage.split = pipeline.parallel && &stage == &*split;
-    if (pipeline.parallel) steps_[split->step].parallel = true;
+    const Stage* split = pipeline.parallel ? &choose_split(branch.stages) : nullptr;
+    for (Stage& stage : branch.stages) stage.split = &stage == split;
+    if (split != nullptr) steps_[split->step].parallel = true;
   }
   return std::move(pipeline);
 }

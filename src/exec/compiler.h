@@ -65,6 +65,7 @@ class Compiler {
   NodePtr compile_path(const Expr& expr, int loops);
   NodePtr compile_cases(const Expr& expr, int loops);
   NodePtr compile_when(const Expr& expr, int loops);
+  NodePtr compile_absence(const Expr& test, int loops);
   NodePtr compile_builtin(const Expr& expr, int loops);
 
   // In compile_flow.cpp.
@@ -81,6 +82,8 @@ class Compiler {
   NodePtr once_per_anchor(const Variable* anchor, NodePtr node) const;
   NodePtr node_of(Element& element);
   Nodes columns_of(Branch& branch, Element& element, TypeRef record, Place place);
+  std::optional<ColumnId> column_of_path(const Expr& path) const;
+  void note_descent(Flow& flow, Stage& stage, const Expr& source);
   bool is_scan(const Expr& expr, int loops) const;
 
   // In compile_aggregation.cpp.
@@ -89,6 +92,7 @@ class Compiler {
   NodePtr compile_reduction(const Expr& expr, int loops);
   NodePtr compile_sort(const Expr& comprehension, const Expr* limit, int loops);
   NodePtr compile_lookup(const Expr& lookup, int loops);
+
   Flow group_flow(Flow flow, const Expr& group, int loops);
   Flow distinct_flow(Flow flow, const Expr& comprehension, int loops, Nodes* sort_keys);
   Grouping group_by(Flow flow, TypeRef key, std::string_view action, const Expr& at);
@@ -100,15 +104,19 @@ class Compiler {
   StepId add_step(std::string_view action, const Expr* subject);
   const Variable* new_variable(TypeRef type);
   const Variable* resolve(const Variable* variable) const;
+  Stage& choose_split(std::vector<Stage>& stages) const;
   Pipeline seal(Flow flow);
 
   const plan::Plan& plan_;
   const View& view_;
   const plan::Scopes scopes_;
+  const plan::Uses uses_;
   Arena arena_;
   std::deque<Variable> variables_;
   /// The element of an index that is only scanned is the loop's own variable.
   std::unordered_map<const Variable*, const Variable*> aliases_;
+  /// Where the values of loop variables are stored, if that is known.
+  std::unordered_map<const Variable*, ColumnId> columns_;
   Nodes declarations_;
   std::vector<Step> steps_;
   size_t depth_ = 0;

@@ -8,6 +8,9 @@
 namespace trawl::exec {
 namespace {
 
+constexpr auto kTimeToStartThePool = std::chrono::microseconds(600);
+std::atomic<bool> pool_started = false;
+
 /// Never destroyed, so that exit does not wait for its threads.
 tbb::task_arena& thread_pool() {
   static auto* const kPool = new tbb::task_arena(static_cast<int>(core_count()));
@@ -48,7 +51,11 @@ struct Crew::Roster {
 };
 
 Crew::Crew(Crew* outer, size_t members, Clock::time_point call_at, const Task& task)
-    : outer_(outer), members_(members), call_at_(call_at), task_(task), called_(members < 2) {}
+    : outer_(outer),
+      members_(members),
+      call_at_(pool_started ? call_at : std::max(call_at, Clock::now() + kTimeToStartThePool)),
+      task_(task),
+      called_(members < 2) {}
 
 void Crew::run(Worker& leader, size_t members, Clock::time_point call_at, const Task& task) {
   Crew crew(leader.crew, members, call_at, task);
@@ -70,6 +77,7 @@ void Crew::poll() {
 
 void Crew::call_helpers() {
   called_ = true;
+  if (!pool_started) pool_started = true;
   roster_ = std::make_shared<Roster>();
   for (size_t i = 1; i < members_; ++i) {
     thread_pool().enqueue([this, roster = roster_] {

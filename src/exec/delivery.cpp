@@ -12,6 +12,7 @@ namespace {
 
 /// A wave ends once it has made so much, which still fits the cache, or has taken so long.
 constexpr size_t kWaveBytes = size_t{1} << 20;
+constexpr size_t kCountedBytes = size_t{64} << 10;
 constexpr auto kWaveTime = std::chrono::milliseconds(50);
 
 /// A lane that is this far ahead of the rows being written sits out.
@@ -20,7 +21,7 @@ constexpr size_t kMostHeldBytes = size_t{16} << 20;
 }  // namespace
 
 Delivery::Delivery(const Result& result, RunContext& run, RowSink& sink)
-    : result_(result), run_(run), sink_(sink), key_arena_(&run.memory) {
+    : result_(result), run_(run), sink_(sink), key_arena_(run.memory.spilling()) {
   std::vector<TypeRef> key_types;
   for (const uint32_t column : result.primary_key.columns) {
     key_types.push_back(result.row_type->fields[column].type);
@@ -87,8 +88,13 @@ void Delivery::encode(Lane& lane, Frame& frame) {
     frame.raise(fault.row, result_.place, fault.message);
   }
   chunk.rows += frame.rows();
-  lane.held_bytes += chunk.bytes.size() - before;
-  wave_bytes_.fetch_add(chunk.bytes.size() - before, std::memory_order_relaxed);
+  const size_t held_before =
+      std::exchange(lane.held_bytes, lane.held_bytes + chunk.bytes.size() - before);
+  // Counted in steps, since every thread reads this at every batch.
+  if (const size_t steps = lane.held_bytes / kCountedBytes - held_before / kCountedBytes;
+      steps > 0) {
+    wave_bytes_.fetch_add(steps * kCountedBytes, std::memory_order_relaxed);
+  }
 }
 
 void Delivery::check_primary_key(std::span<const Vector> columns, Frame& frame) {

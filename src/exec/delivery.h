@@ -40,7 +40,7 @@ class Delivery {
   };
 
   /// A stream and the rows that it is holding.
-  struct Lane {
+  struct alignas(kCacheLine) Lane {
     explicit Lane(RunContext& run) : worker(run.new_worker()), arena(&run.memory) {}
 
     Worker& worker;
@@ -63,8 +63,8 @@ class Delivery {
   const Result& result_;
   RunContext& run_;
   RowSink& sink_;
-  TicketCounter tickets_ = 0;
-  std::deque<Lane> lanes_;
+  alignas(kCacheLine) TicketCounter tickets_ = 0;
+  alignas(kCacheLine) std::deque<Lane> lanes_;
   std::atomic<size_t> wave_bytes_ = 0;
   Arena key_arena_;
   std::optional<KeyTable> keys_seen_;

@@ -16,13 +16,22 @@ void read_stored(Frame& frame, std::span<const Word> records, size_t field, Word
   view.read_at(view.field_column(column_of(records[0]), field), records, out, frame.arena());
 }
 
+Column read_scattered(Frame& frame, std::span<const Word> records, size_t field) {
+  const View& view = frame.view();
+  Word* out = frame.arena().allocate_aligned<Word>(records.size());
+  read_stored(frame, records, field, out);
+  const bool references =
+      view.info(view.field_column(column_of(records[0]), field)).only_references;
+  return references ? Column::stored(out) : Column::flat(out);
+}
+
 Column read_adjacent(Frame& frame, Word first, size_t count, size_t field) {
   const View& view = frame.view();
   const ColumnId column = view.field_column(column_of(first), field);
   if (view.info(column).only_references) {
     return Column::consecutive(stored_row(column, row_of(first)));
   }
-  const std::span<Word> out(frame.arena().allocate<Word>(count), count);
+  const std::span<Word> out(frame.arena().allocate_aligned<Word>(count), count);
   view.read_run(column, row_of(first), out, frame.arena());
   return Column::flat(out.data());
 }
@@ -30,6 +39,8 @@ Column read_adjacent(Frame& frame, Word first, size_t count, size_t field) {
 /// Reads a field of `count` records. Throws a Fault for one that is null.
 Column read_field(Frame& frame, Column records, size_t count, const FieldRead& field) {
   if (records.is_consecutive()) return read_adjacent(frame, records[0], count, field.index);
+  if (records.is_stored())
+    return read_scattered(frame, records.words(count, frame.arena()), field.index);
   const std::span<const Word> words =
       records.words(records.is_constant() ? 1 : count, frame.arena());
   const auto [least, greatest] = range_of(words);
@@ -41,11 +52,9 @@ Column read_field(Frame& frame, Column records, size_t count, const FieldRead& f
   if (least == greatest) {
     return Column::constant(field_of(frame.view(), least, field.index, frame.arena()));
   }
-  Word* out = frame.arena().allocate<Word>(count);
-  if (is_inline(least) && column_of(least) == column_of(greatest)) {
-    read_stored(frame, words, field.index, out);
-    return Column::flat(out);
-  }
+  if (is_inline(least) && column_of(least) == column_of(greatest))
+    return read_scattered(frame, words, field.index);
+  Word* out = frame.arena().allocate_aligned<Word>(count);
   for (size_t row = 0; row < count;) {
     if (!is_inline(words[row])) {
       out[row] = boxed_fields(words[row])[field.index];

@@ -9,6 +9,9 @@
 namespace trawl::exec {
 namespace {
 
+/// Below this many rows to a run, going row by row is quicker than searching for each run's end.
+constexpr size_t kShortRun = 32;
+
 /// The first index from `from` on whose number is at least `wanted`. Quick when it is near.
 size_t gallop(std::span<const uint32_t> numbers, size_t from, uint32_t wanted) {
   size_t step = 1;
@@ -33,6 +36,13 @@ class RunsBuilder {
     last_end_ = end;
   }
 
+  /// Adds the row before `end`, to the last run if that has the same source.
+  void extend(uint32_t source, uint32_t end) {
+    count_ += source != last_source_ ? 1 : 0;
+    sources_[count_ - 1] = last_source_ = source;
+    ends_[count_ - 1] = last_end_ = end;
+  }
+
   Runs finish() const { return {{sources_, count_}, count_ == last_end_ ? nullptr : ends_}; }
 
  private:
@@ -40,6 +50,7 @@ class RunsBuilder {
   uint32_t* ends_;
   size_t count_ = 0;
   uint32_t last_end_ = 0;
+  uint32_t last_source_ = UINT32_MAX;
 };
 
 /// How many of a loop's `rows` descend from the input rows before `source`.
@@ -160,6 +171,14 @@ const Runs& Frame::runs_from(const Frame& ancestor) {
   return known_runs_->runs;
 }
 
+std::span<const uint32_t> Frame::sources_in(const Frame& ancestor) {
+  const Runs& runs = runs_from(ancestor);
+  if (runs.ends == nullptr) return runs.sources;
+  auto* sources = arena_->allocate<uint32_t>(rows_ + kRunOverhang);
+  spread(runs.sources.data(), runs, sources);
+  return {sources, rows_};
+}
+
 Runs Frame::runs_from_parent() {
   if (selection_ != nullptr) return {{selection_, rows_}};
   return runs_through_parent({worker_->run().every_row(parent_->rows_)});
@@ -170,11 +189,17 @@ Runs Frame::runs_through_parent(const Runs& above) {
   RunsBuilder builder(std::min(above.size(), rows_), *arena_);
   if (selection_ == nullptr) {
     const size_t last = above.find(expansion_.last_source);
-    for (size_t run = above.find(expansion_.first_source); run <= last; ++run) {
-      builder.add(above.sources[run], rows_before(expansion_, rows_, above.end(run)));
+    const Expansion expansion = expansion_;
+    const Runs runs = above;
+    for (size_t run = runs.find(expansion.first_source), rows = rows_; run <= last; ++run) {
+      builder.add(runs.sources[run], rows_before(expansion, rows, runs.end(run)));
     }
   } else if (above.ends == nullptr) {
     for (uint32_t row = 0; row < rows_; ++row) builder.add(above.sources[selection_[row]], row + 1);
+  } else if (std::min(above.size(), rows_) * kShortRun > parent_->rows_) {
+    auto* sources = arena_->allocate<uint32_t>(parent_->rows_ + kRunOverhang);
+    spread(above.sources.data(), above, sources);
+    for (uint32_t row = 0; row < rows_; ++row) builder.extend(sources[selection_[row]], row + 1);
   } else {
     for (size_t row = 0, run = 0; row < rows_; ++run) {
       run = gallop({above.ends, above.size()}, run, selection_[row] + 1);

@@ -50,7 +50,7 @@ class Frame {
   const View& view() const;
 
   /// Uninitialized room for a word per row.
-  std::span<Word> new_words() const { return {arena_->allocate<Word>(rows_), rows_}; }
+  std::span<Word> new_words() const { return {arena_->allocate_aligned<Word>(rows_), rows_}; }
 
   Vector vector(const Node& node) { return node.evaluate(*this).vector(rows_, *arena_); }
   std::span<const Word> words(const Node& node) {
@@ -71,6 +71,9 @@ class Frame {
 
   /// How this frame's rows descend from those of an ancestor, or of itself.
   const Runs& runs_from(const Frame& ancestor);
+
+  /// The same, as the ancestor's row for each row.
+  std::span<const uint32_t> sources_in(const Frame& ancestor);
 
   /// Raises `message` on the first row that is null. Returns the least and greatest word.
   WordRange require_present(Column values, std::string_view message, Place place);

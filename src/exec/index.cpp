@@ -13,8 +13,13 @@ struct Indexed {
 
 class HashIndex final : public Index {
  public:
-  HashIndex(const Aggregates& groups, size_t collections)
-      : table_(groups.table), matches_(groups.measures[0]), one_collection_(collections == 1) {}
+  HashIndex(const Aggregates& groups, size_t collections, Arena& arena)
+      : table_(groups.table), matches_(groups.measures[0]), one_collection_(collections == 1) {
+    if (groups.key_ids.empty()) return;
+    Word* by_key = arena.allocate<Word>(groups.slots);
+    Column::flat(matches_.data()).scatter(groups.key_ids, by_key);
+    matches_ = {by_key, groups.slots};
+  }
 
   void find(Vector collections, std::span<const Vector> values, std::span<Word> out,
             Arena& arena) const override {
@@ -40,12 +45,13 @@ class IndexNode final : public Node {
       : aggregation_(std::move(aggregation)), kind_(kind), value_type_(value_type) {}
 
   Column evaluate(Frame& frame) const override {
+    const MaySpill may_spill(frame);
     const Aggregates found = aggregate(aggregation_, frame);
     const StepScope scope(frame.worker(), aggregation_.step);
     Arena& arena = frame.arena();
     const std::shared_ptr<const Index> index =
         kind_ == plan::IndexKind::kEqual
-            ? make_hash_index(found, frame.rows())
+            ? make_hash_index(found, frame.rows(), arena)
             : make_prefix_index(found, kind_, aggregation_.measures[0].type, value_type_, arena);
     arena.keep(index);
     const std::span<Word> out = frame.new_words();
@@ -61,7 +67,7 @@ class IndexNode final : public Node {
  private:
   size_t collection_of(const Aggregates& found, size_t slot, size_t collections) const {
     if (found.table == nullptr) return slot;
-    return collections == 1 ? 0 : found.table->key(slot)[aggregation_.keys.size()];
+    return collections == 1 ? 0 : found.key(slot)[aggregation_.keys.size()];
   }
 
   Aggregation aggregation_;
@@ -126,8 +132,9 @@ class LookupNode final : public Node {
 
 }  // namespace
 
-std::shared_ptr<const Index> make_hash_index(const Aggregates& groups, size_t collections) {
-  return std::make_shared<HashIndex>(groups, collections);
+std::shared_ptr<const Index> make_hash_index(const Aggregates& groups, size_t collections,
+                                             Arena& arena) {
+  return std::make_shared<HashIndex>(groups, collections, arena);
 }
 
 NodePtr index_node(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type) {

@@ -23,14 +23,14 @@ constexpr uint64_t kLongestStretch = uint64_t{1} << 50;
 class StretchesBuilder {
  public:
   explicit StretchesBuilder(Frame& input)
-      : begins_(input.new_words().data()), bounds_(input.arena().allocate<Word>(input.rows() + 1)) {
+      : begins_(input.new_words().data()),
+        bounds_(input.arena().allocate_aligned<Word>(input.rows() + 1)) {
     bounds_[0] = 0;
   }
 
   void add(Word begin, Word length) {
     begins_[count_] = begin;
-    bounds_[count_ + 1] = bounds_[count_] + length;
-    ++count_;
+    bounds_[++count_] = total_ += length;
   }
 
   Stretches finish(Stretches::Kind kind, ColumnId column = 0) const {
@@ -41,32 +41,39 @@ class StretchesBuilder {
   Word* begins_;
   Word* bounds_;
   size_t count_ = 0;
+  Word total_ = 0;
 };
 
 Stretches adjacent_stored_lists(Frame& input, Word first) {
-  const std::span<Word> bounds(input.arena().allocate<Word>(input.rows() + 1), input.rows() + 1);
+  const std::span<Word> bounds(input.arena().allocate_aligned<Word>(input.rows() + 1),
+                               input.rows() + 1);
   input.view().bounds_run(column_of(first), row_of(first), bounds);
   const ColumnId elements = input.view().element_column(column_of(first));
   return {Stretches::Kind::kStored, elements, bounds.data(), bounds.data()};
 }
 
+/// `bounds` holds the end of each stretch from its second word on, and becomes their bounds.
+Stretches stored_stretches(ColumnId elements, std::span<const Word> begins, Word* bounds) {
+  bounds[0] = begins[0];
+  if (std::equal(begins.begin(), begins.end(), bounds)) {
+    return {Stretches::Kind::kStored, elements, bounds, bounds};
+  }
+  Word total = bounds[0];
+  for (size_t i = 0; i < begins.size(); ++i) bounds[i + 1] = total += bounds[i + 1] - begins[i];
+  return {Stretches::Kind::kStored, elements, begins.data(), bounds};
+}
+
 Stretches stored_lists(Frame& input, std::span<const Word> lists) {
   const std::span<Word> begins = input.new_words();
-  const std::span<Word> bounds(input.arena().allocate<Word>(lists.size() + 1), lists.size() + 1);
-  input.view().bounds_at(column_of(lists[0]), lists, begins.data(), &bounds[1]);
-  const ColumnId elements = input.view().element_column(column_of(lists[0]));
-  bounds[0] = begins[0];
-  if (std::ranges::equal(begins, bounds.first(begins.size()))) {
-    return {Stretches::Kind::kStored, elements, bounds.data(), bounds.data()};
-  }
-  for (size_t i = 0; i < begins.size(); ++i) bounds[i + 1] += bounds[i] - begins[i];
-  return {Stretches::Kind::kStored, elements, begins.data(), bounds.data()};
+  Word* bounds = input.arena().allocate<Word>(lists.size() + 1);
+  input.view().bounds_at(column_of(lists[0]), lists, begins.data(), bounds + 1);
+  return stored_stretches(input.view().element_column(column_of(lists[0])), begins, bounds);
 }
 
 const Word* words_at(Word begin) { return reinterpret_cast<const Word*>(begin * sizeof(Word)); }
 
 /// Gives each row of a batch the place of its element.
-TRAWL_VECTORIZE void list_places(const Word* begins, Word tag, const Expansion& expansion,
+TRAWL_VECTORIZE void list_places(const Word* begins, Word tag, const Expansion expansion,
                                  size_t rows, Word* out) noexcept {
   size_t row = 0;
   for (size_t source = expansion.first_source; source <= expansion.last_source; ++source) {
@@ -74,10 +81,12 @@ TRAWL_VECTORIZE void list_places(const Word* begins, Word tag, const Expansion& 
     // Unsigned, because the overhang of a stretch of numbers may pass the greatest Integer.
     const uint64_t at_row_0 =
         static_cast<uint64_t>(tag + begins[source]) + (expansion.first - expansion.bounds[source]);
-    for (; row < end; row += kRunOverhang) {
+    // Even for an empty stretch, which is then overwritten: that is hard to predict.
+    do {
       for (size_t i = 0; i < kRunOverhang; ++i)
         out[row + i] = static_cast<Word>(at_row_0 + row + i);
-    }
+      row += kRunOverhang;
+    } while (row < end);
     row = end;
   }
 }
@@ -87,19 +96,44 @@ TRAWL_VECTORIZE void list_places(const Word* begins, Word tag, const Expansion& 
 Stretches list_stretches(Frame& input, Column lists, Place place) {
   if (lists.is_consecutive()) return adjacent_stored_lists(input, lists[0]);
   const std::span<const Word> words = lists.words(input.rows(), input.arena());
+  if (lists.is_stored()) return stored_lists(input, words);
   const auto [least, greatest] = input.require_present(lists, "this collection is null", place);
   if (is_inline(least) && column_of(least) == column_of(greatest))
     return stored_lists(input, words);
   StretchesBuilder builder(input);
-  std::span<const Word> items;
-  for (size_t row = 0; row < words.size(); ++row) {
-    if (row == 0 || words[row] != words[row - 1]) {
-      items = elements_of(input.view(), words[row], input.arena());
-    }
+  for (const Word list : words) {
+    const std::span<const Word> items =
+        is_inline(list) ? elements_of(input.view(), list, input.arena()) : boxed_items(list);
     builder.add(static_cast<Word>(reinterpret_cast<uintptr_t>(items.data()) / sizeof(Word)),
                 static_cast<Word>(items.size()));
   }
   return builder.finish(Stretches::Kind::kWords);
+}
+
+bool descend(Frame& input, std::span<const size_t> fields, Stretches& stretches) {
+  const View& view = input.view();
+  // Finding a stretch's two ends costs more than going through a few rows.
+  constexpr Word kLeastAverage = 16;
+  const Word elements = stretches.bounds[input.rows()] - stretches.bounds[0];
+  if (stretches.kind != Stretches::Kind::kStored ||
+      (input.rows() > 4 && elements < kLeastAverage * static_cast<Word>(input.rows())))
+    return false;
+  ColumnId column = stretches.column;
+  if (!view.info(column).only_references) return false;
+  for (const size_t field : fields) {
+    column = view.field_column(column, field);
+    if (!view.info(column).only_references) return false;
+  }
+  const std::span<Word> begins = input.new_words();
+  Word* bounds = input.arena().allocate<Word>(input.rows() + 1);
+  for (size_t row = 0; row < input.rows(); ++row) {
+    const Word first = stretches.begins[row];
+    const Word last = first + (stretches.bounds[row + 1] - stretches.bounds[row]);
+    view.bounds_run(column, static_cast<uint32_t>(first), {&begins[row], 1});
+    view.bounds_run(column, static_cast<uint32_t>(last), {&bounds[row + 1], 1});
+  }
+  stretches = stored_stretches(view.element_column(column), begins, bounds);
+  return true;
 }
 
 Stretches number_stretches(Frame& input, Column first, Column last, Place place) {
@@ -126,20 +160,16 @@ Loop::Loop(Frame& input, const Stretches& stretches, const plan::Variable* varia
       batch_rows_(demand != nullptr && !demand->any_order ? kFirstQuota : SIZE_MAX) {
   if (all_.kind == Stretches::Kind::kStored && size() > 0) stored_ = input.view().info(all_.column);
   if (demand == nullptr) return;
-  const Runs& runs = input.runs_from(*demand->base);
-  auto* base_rows = input.arena().allocate<uint32_t>(input.rows());
-  for (size_t run = 0; run < runs.size(); ++run) {
-    std::fill(base_rows + runs.begin(run), base_rows + runs.end(run), runs.sources[run]);
-  }
-  base_rows_ = base_rows;
-  if (demand->any_order && size() > kFirstQuota * static_cast<Word>(input.rows())) {
+  base_rows_ = input.sources_in(*demand->base).data();
+  if (demand->any_order && size() > 4 * kFirstQuota * static_cast<Word>(input.rows())) {
     quota_ = kFirstQuota / 2;
     start_round();
   }
 }
 
-double Loop::progress() const {
-  return static_cast<double>(position_ - round_.bounds[0]) /
+double Loop::progress(double of_last_batch) const {
+  const double left = static_cast<double>(last_rows_) * (1 - of_last_batch);
+  return std::max(static_cast<double>(position_ - round_.bounds[0]) - left, 0.0) /
          static_cast<double>(std::max<Word>(size(), 1));
 }
 
@@ -197,6 +227,7 @@ Frame& Loop::next(size_t most) {
   const Expansion expansion{round_.bounds, position_, source_, static_cast<uint32_t>(last)};
   const auto rows = static_cast<size_t>(end - position_);
   position_ = end;
+  last_rows_ = rows;
   source_ = expansion.last_source;
 
   arena_.reset();
@@ -222,18 +253,19 @@ Column Loop::run_of_elements(Word first, size_t rows) {
   if (round_.kind == Stretches::Kind::kWords) return Column::flat(words_at(first));
   const auto row = static_cast<uint32_t>(first);
   if (stored_.only_references) return Column::consecutive(stored_row(round_.column, row));
-  const std::span<Word> out(arena_.allocate<Word>(rows), rows);
+  const std::span<Word> out(arena_.allocate_aligned<Word>(rows), rows);
   input_.view().read_run(round_.column, row, out, arena_);
   return Column::flat(out.data());
 }
 
 Column Loop::scattered_elements(const Expansion& expansion, size_t rows) {
-  const std::span<Word> out(arena_.allocate<Word>(rows + kRunOverhang), rows);
+  const std::span<Word> out(arena_.allocate_aligned<Word>(rows + kRunOverhang), rows);
   list_places(round_.begins, stored_row(round_.column, 0), expansion, rows, out.data());
   if (round_.kind == Stretches::Kind::kWords) {
     for (Word& word : out) word = *words_at(word);
   } else if (round_.kind == Stretches::Kind::kStored) {
-    if (!stored_.only_references) input_.view().read_at(round_.column, out, out.data(), arena_);
+    if (stored_.only_references) return Column::stored(out.data());
+    input_.view().read_at(round_.column, out, out.data(), arena_);
   } else if (!all_inline(out)) {
     for (Word& word : out) word = make_integer(arena_, word);
   }

@@ -27,6 +27,10 @@ Stretches list_stretches(Frame& input, Column lists, Place place);
 /// The numbers from each `first` to each `last`, inclusive. Raises on null.
 Stretches number_stretches(Frame& input, Column first, Column last, Place place);
 
+/// Turns stretches of stored records into those of the lists at `fields` within them, all told.
+/// Returns false, and changes nothing, unless they are stored and nothing on the way is null.
+bool descend(Frame& input, std::span<const size_t> fields, Stretches& stretches);
+
 /// How many more rows each row of a comprehension's base frame can use.
 struct Demand {
   const Frame* base = nullptr;
@@ -44,7 +48,9 @@ class Loop {
 
   /// How many elements there are in all.
   Word size() const { return all_.bounds[input_.rows()] - all_.bounds[0]; }
-  double progress() const;
+
+  /// How much is done, from 0 to 1, given how much of the last batch is.
+  double progress(double of_last_batch) const;
 
   /// Whether there is another batch.
   bool more();
@@ -80,6 +86,7 @@ class Loop {
   Word position_ = 0;
   uint32_t source_ = 0;
   size_t batch_rows_;
+  size_t last_rows_ = 0;
 };
 
 }  // namespace trawl::exec

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "exec/node.h"
@@ -23,6 +24,15 @@ struct Stage {
   Place place;
   StepId step = 0;
   bool split = false;  ///< Whether threads share out this loop's elements.
+
+  /// Set if the next stage loops over these fields of this loop's variable, which nothing else
+  /// reads. Over stored rows the two are then one loop.
+  std::vector<size_t> straight_to;
+
+  /// For choosing the loop to split: the stored column that a loop runs over, where that is known
+  /// and its rows belong to those of the loop before; and whether a filter costs much.
+  std::optional<ColumnId> column;
+  bool costly = false;
 
   bool is_loop() const { return kind == Kind::kElements || kind == Kind::kNumbers; }
 };

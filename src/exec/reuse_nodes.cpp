@@ -56,6 +56,55 @@ class OncePerBinding final : public Node {
   NodePtr read_ = path_node(&variable_);
 };
 
+/// Decides whether looking for repeats pays, by timing a few batches each way now and then.
+class Patience final : public builtins::KernelState {
+ public:
+  struct Batch {
+    size_t rows;
+    size_t different;
+  };
+
+  bool looks() const { return looks_; }
+
+  /// Whether to time this batch, and then call `judge`.
+  bool timing(size_t rows) {
+    if (rows < kEnoughToJudge) return false;
+    if (rest_ == 0) return true;
+    if (--rest_ == 0) looks_ = true;
+    return rest_ == 0;
+  }
+
+  void judge(const Batch& batch, Clock::duration time) {
+    const double cost =
+        std::chrono::duration<double, std::nano>(time).count() / static_cast<double>(batch.rows);
+    double& best = looks_ ? looking_ : not_looking_;
+    best = trials_ == 0 ? cost : std::min(best, cost);
+    if (++trials_ < kTrials) return;
+    trials_ = 0;
+    // Without the repeats to spare it, even a trial could take very long.
+    const bool clear = batch.different * 16 < batch.rows ||
+                       (looking_ > kDear && batch.different * 4 < batch.rows * 3);
+    if (looks_ && !clear) {
+      looks_ = false;
+      return;
+    }
+    looks_ = looks_ || looking_ < not_looking_;
+    rest_ = kRest;
+  }
+
+ private:
+  static constexpr size_t kEnoughToJudge = 64;
+  static constexpr size_t kTrials = 3;
+  static constexpr size_t kRest = 200;
+  static constexpr double kDear = 50;
+
+  bool looks_ = true;
+  size_t trials_ = 0;
+  size_t rest_ = 0;
+  double looking_ = 0;  ///< Nanoseconds for a row, like the next.
+  double not_looking_ = 0;
+};
+
 class OncePerInput final : public Node {
  public:
   OncePerInput(Nodes inputs, const plan::Variable* anchor, NodePtr value, size_t state)
@@ -65,37 +114,29 @@ class OncePerInput final : public Node {
     auto& state = frame.worker().state(state_);
     if (state == nullptr) state = std::make_unique<Patience>();
     auto& patience = static_cast<Patience&>(*state);
-    if (frame.rows() < 2 || patience.resting()) return value_->evaluate(frame);
+    if (frame.rows() < 2) return value_->evaluate(frame);
+    if (!patience.timing(frame.rows())) {
+      return patience.looks() ? evaluate_once_each(frame) : value_->evaluate(frame);
+    }
+    const Clock::time_point start = Clock::now();
+    Patience::Batch batch{frame.rows(), frame.rows()};
+    const Column values =
+        patience.looks() ? evaluate_once_each(frame, &batch) : value_->evaluate(frame);
+    patience.judge(batch, Clock::now() - start);
+    return values;
+  }
 
+ private:
+  Column evaluate_once_each(Frame& frame, Patience::Batch* batch = nullptr) const {
     const std::optional<Repeats> repeats = look_for_repeats(frame);
-    patience.judge(repeats ? repeats->firsts.size() : frame.rows(), frame.rows());
     if (!repeats || repeats->firsts.size() == frame.rows()) return value_->evaluate(frame);
-
+    if (batch != nullptr) batch->different = repeats->firsts.size();
     const Column values = value_->evaluate(frame.select(repeats->firsts));
     if (values.is_constant()) return values;
     const std::span<Word> out = frame.new_words();
     gather(values.words(repeats->firsts.size(), frame.arena()).data(), repeats->ids, out.data());
     return Column::flat(out.data());
   }
-
- private:
-  /// Rests for longer after each batch in which looking did not pay.
-  class Patience final : public builtins::KernelState {
-   public:
-    bool resting() { return rest_ > 0 && rest_-- > 0; }
-
-    void judge(size_t different, size_t rows) {
-      if (rows < kEnoughToJudge) return;
-      next_rest_ = different * 4 > rows * 3 ? std::min(next_rest_ * 2 + 1, kLongestRest) : 0;
-      rest_ = next_rest_;
-    }
-
-   private:
-    static constexpr size_t kEnoughToJudge = 32;
-    static constexpr size_t kLongestRest = 63;
-    size_t rest_ = 0;
-    size_t next_rest_ = 0;
-  };
 
   std::optional<Repeats> look_for_repeats(Frame& frame) const {
     const std::span<const Word*> columns(frame.arena().allocate<const Word*>(inputs_.size()),

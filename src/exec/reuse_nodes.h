@@ -15,8 +15,8 @@ NodePtr once_per_run_node(NodePtr value);
 NodePtr once_per_binding_node(const plan::Variable* anchor, NodePtr value);
 
 /// Evaluates `value` once for each different combination of what it reads within a batch: the
-/// `inputs`, and variables bound no later than `anchor`, which may be null. It stops looking while
-/// the rows turn out to differ.
+/// `inputs`, and variables bound no later than `anchor`, which may be null. It looks for repeats
+/// only while that is the quicker way.
 NodePtr once_per_input_node(Nodes inputs, const plan::Variable* anchor, NodePtr value,
                             size_t state);
 

@@ -21,9 +21,9 @@ struct RunOptions {
   const StopSignal* stop = nullptr;
   const builtins::OuiTable* oui = nullptr;
   bool profile = false;
-  size_t batch_rows = 1024;
+  size_t batch_rows = 4096;
   /// How long work stays on one thread before others are called in.
-  std::chrono::nanoseconds solo_time = std::chrono::microseconds(40);
+  std::chrono::nanoseconds solo_time = std::chrono::microseconds(60);
 };
 
 /// A query failed while running. `what()` has neither the place nor the device.

@@ -170,9 +170,9 @@ std::pmr::vector<uint32_t> sorted_order(std::span<const SortKey> keys, size_t mo
                                         Worker& worker) {
   const size_t rows = keys[0].values.size();
   if (rows > UINT32_MAX) throw Error(Error::Kind::kRun, "more than 4 billion rows to sort");
-  std::pmr::vector<uint32_t> order(std::min(rows, most), &worker.run().memory);
+  std::pmr::vector<uint32_t> order(std::min(rows, most), worker.run().memory.spilling());
   if (order.empty() || rows == 1) return order;
-  std::pmr::vector<Entry> entries(rows, &worker.run().memory);
+  std::pmr::vector<Entry> entries(rows, worker.run().memory.spilling());
   for (uint32_t row = 0; row < rows; ++row) entries[row].row = row;
   Sorter(keys, entries.data() + order.size(), worker).sort({entries});
   for (size_t i = 0; i < order.size(); ++i) order[i] = entries[i].row;

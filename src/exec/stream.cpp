@@ -8,6 +8,8 @@ namespace {
 /// More parts balance the threads better, and make smaller batches.
 constexpr Word kPartsPerThread = 24;
 
+constexpr size_t kBatchesBetweenReports = 64;
+
 }  // namespace
 
 std::span<Word> evaluate_limit(const Node& limit, Place place, Frame& frame) {
@@ -39,11 +41,9 @@ Stream::Stream(const Pipeline& pipeline, Frame& base, TicketCounter* tickets)
 
 Frame* Stream::step() {
   base_.worker().poll();
-  while (open_ > 0 && !levels_[open_ - 1].loop->more()) {
-    if (branch().stages[levels_[--open_].stage].split) part_left_ = 0;
-  }
-  if (open_ > 0) {
-    Level& level = levels_[open_ - 1];
+  while (!levels_.empty() && !levels_.back().loop.more()) close_loop();
+  if (!levels_.empty()) {
+    Level& level = levels_.back();
     Frame* batch = next_batch(level);
     return batch == nullptr ? nullptr : run_stages(*batch, level.stage + 1);
   }
@@ -80,7 +80,7 @@ void Stream::open_loop(Frame& input, size_t position) {
   const Stage& stage = branch().stages[position];
   StepScope scope(input.worker(), stage.step);
   const Column value = stage.value->evaluate(input);
-  const Stretches stretches =
+  Stretches stretches =
       stage.kind == Stage::Kind::kElements
           ? list_stretches(input, value, stage.place)
           : number_stretches(input, value, stage.last->evaluate(input), stage.place);
@@ -88,16 +88,28 @@ void Stream::open_loop(Frame& input, size_t position) {
   if (!stage.split || tickets_ == nullptr || tickets_->load() == passed_) {
     scope.count(input.rows(), 0);
   }
-  if (open_ == levels_.size()) levels_.emplace_back(input, position);
-  Level& level = levels_[open_++];
-  level.stage = position;
-  level.loop.emplace(input, stretches, stage.variable,
-                     pipeline_.limit != nullptr ? &demand_ : nullptr, level.arena);
+  for (; !branch().stages[position].straight_to.empty(); ++position) {
+    const Stage& passed = branch().stages[position];
+    const Word elements = stretches.bounds[input.rows()] - stretches.bounds[0];
+    if (passed.split || !descend(input, passed.straight_to, stretches)) break;
+    StepScope(input.worker(), passed.step).count(0, elements);
+    StepScope(input.worker(), branch().stages[position + 1].step).count(elements, 0);
+  }
+  std::unique_ptr<Arena> arena = input.worker().borrow_arena(input.arena().depth() + 1);
+  const Loop loop(input, stretches, branch().stages[position].variable,
+                  pipeline_.limit != nullptr ? &demand_ : nullptr, *arena);
+  levels_.push_back({std::move(arena), position, loop});
+}
+
+void Stream::close_loop() {
+  if (branch().stages[levels_.back().stage].split) part_left_ = 0;
+  base_.worker().return_arena(std::move(levels_.back().arena));
+  levels_.pop_back();
 }
 
 Frame* Stream::next_batch(Level& level) {
   const Stage& stage = branch().stages[level.stage];
-  Loop& loop = *level.loop;
+  Loop& loop = level.loop;
   RunContext& run = base_.worker().run();
   StepScope scope(base_.worker(), stage.step);
   size_t most = run.options.batch_rows;
@@ -107,13 +119,18 @@ Frame* Stream::next_batch(Level& level) {
     if (part_left_ == 0 || !loop.more()) return nullptr;
     most = std::min(most, part_left_);
   }
-  if (stage.split || (open_ == 1 && base_.arena().depth() == 0)) {
-    run.progress.store(loop.progress(), std::memory_order_relaxed);
-  }
+  if (base_.arena().depth() == 0 && ++batches_ % kBatchesBetweenReports == 0) report_progress();
   Frame& batch = loop.next(most);
   if (shared) part_left_ -= batch.rows();
   scope.count(0, batch.rows());
   return &batch;
+}
+
+/// Each loop is somewhere within the last batch of the one around it.
+void Stream::report_progress() const {
+  double done = 1;
+  for (size_t i = levels_.size(); i-- > 0;) done = levels_[i].loop.progress(done);
+  base_.worker().run().progress.store(done, std::memory_order_relaxed);
 }
 
 /// Skips to the next part that is this stream's and returns its size, or 0 if the loop ends first.

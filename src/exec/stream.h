@@ -1,8 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
-#include <optional>
+#include <vector>
 
 #include "exec/loop.h"
 #include "exec/pipeline.h"
@@ -24,6 +23,8 @@ class Stream {
  public:
   Stream(const Pipeline& pipeline, Frame& base, TicketCounter* tickets);
 
+  Stream(const Stream&) = delete;
+
   bool done() const { return done_; }
 
   /// Does a bounded amount of work, and returns the rows that came through, if any. They stay
@@ -37,29 +38,28 @@ class Stream {
   Ticket ticket() const { return ticket_; }
 
  private:
+  /// A loop under way.
   struct Level {
-    Level(Frame& input, size_t position)
-        : arena(input.arena().memory(), input.arena().depth() + 1), stage(position) {}
-
-    Arena arena;
+    std::unique_ptr<Arena> arena;
     size_t stage;
-    std::optional<Loop> loop;
+    Loop loop;
   };
 
   const Branch& branch() const { return pipeline_.branches[next_branch_ - 1]; }
   Frame* run_stages(Frame& input, size_t first);
   void open_loop(Frame& input, size_t position);
+  void close_loop();
   Frame* next_batch(Level& level);
+  void report_progress() const;
   size_t draw_part(Loop& loop);
   Frame* apply_limit(Frame& frame);
 
   const Pipeline& pipeline_;
   Frame& base_;
   TicketCounter* tickets_;
-  /// One for each loop of the branch, kept for its arena. The first `open_` have a loop under way.
-  std::deque<Level> levels_;
-  size_t open_ = 0;
+  std::vector<Level> levels_;  ///< The outermost first.
   size_t next_branch_ = 0;
+  size_t batches_ = 0;
   bool done_ = false;
 
   std::span<Word> wanted_;

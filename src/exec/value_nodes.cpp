@@ -16,7 +16,7 @@ class Operands {
       : vectors_(frame.arena().allocate<Vector>(nodes.size()), nodes.size()) {
     for (size_t i = 0; i < nodes.size(); ++i) vectors_[i] = frame.vector(*nodes[i]);
     const size_t rows = std::ranges::all_of(vectors_, &Vector::is_constant) ? 1 : frame.rows();
-    out_ = {frame.arena().allocate<Word>(rows), rows};
+    out_ = {frame.arena().allocate_aligned<Word>(rows), rows};
   }
 
   std::span<const Vector> vectors() const { return vectors_; }
@@ -78,6 +78,8 @@ class BuiltinNode final : public Node {
     const Operands operands(call_.arguments, frame);
     Worker& worker = frame.worker();
     if (call_.builtin->cost == builtins::Cost::kLarge) worker.poll();
+    // One value is made whole, so the budget must refuse it even within an aggregation.
+    const Arena::DrawingOn strictly(frame.arena(), &worker.run().memory);
     try {
       call_.builtin->kernel({.arguments = operands.vectors(),
                              .argument_types = call_.argument_types,

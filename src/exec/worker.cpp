@@ -24,6 +24,14 @@ std::unique_ptr<builtins::KernelState>& Worker::state(size_t id) {
   return states_[id];
 }
 
+std::unique_ptr<Arena> Worker::borrow_arena(unsigned depth) {
+  if (spare_arenas_.empty()) return std::make_unique<Arena>(&run_.memory, depth);
+  std::unique_ptr<Arena> arena = std::move(spare_arenas_.back());
+  spare_arenas_.pop_back();
+  arena->reset(depth);
+  return arena;
+}
+
 StepId Worker::switch_to(StepId step) {
   const Clock::time_point now = Clock::now();
   if (step_ != kNoStep) steps_[step_].time += now - step_start_;

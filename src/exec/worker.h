@@ -17,6 +17,9 @@ class RunContext;
 
 using Clock = std::chrono::steady_clock;
 
+/// What one thread writes often is kept this far from what others read.
+inline constexpr size_t kCacheLine = 64;
+
 /// Numbers the operators that a profile lists.
 using StepId = uint32_t;
 
@@ -27,7 +30,7 @@ struct StepCounts {
 };
 
 /// What one line of work changes as it runs. One thread uses it at a time.
-class Worker {
+class alignas(kCacheLine) Worker {
  public:
   explicit Worker(RunContext& run) : run_(run) {}
 
@@ -38,6 +41,10 @@ class Worker {
 
   /// What node number `id` keeps on this worker from batch to batch.
   std::unique_ptr<builtins::KernelState>& state(size_t id);
+
+  /// An empty arena, for the batches of a loop. Handed back, it stays warm for the next loop.
+  std::unique_ptr<Arena> borrow_arena(unsigned depth);
+  void return_arena(std::unique_ptr<Arena> arena) { spare_arenas_.push_back(std::move(arena)); }
 
   /// The crew that this worker is working for, if any.
   Crew* crew = nullptr;
@@ -53,6 +60,7 @@ class Worker {
 
   RunContext& run_;
   std::deque<std::unique_ptr<builtins::KernelState>> states_;
+  std::vector<std::unique_ptr<Arena>> spare_arenas_;
   std::vector<StepCounts> steps_;
   StepId step_ = kNoStep;
   Clock::time_point step_start_;
@@ -67,8 +75,8 @@ class RunContext {
   const RunOptions options;
   const size_t threads;
   const Clock::time_point start = Clock::now();
-  MemoryBudget memory;
-  std::atomic<double> progress = 0;
+  alignas(kCacheLine) MemoryBudget memory;
+  alignas(kCacheLine) std::atomic<double> progress = 0;
 
   /// It lasts as long as the run.
   Worker& new_worker();
@@ -78,7 +86,7 @@ class RunContext {
   Selection every_row(size_t rows) const { return {row_numbers_.data(), rows}; }
 
  private:
-  std::vector<uint32_t> row_numbers_;
+  alignas(kCacheLine) std::vector<uint32_t> row_numbers_;
   std::mutex mutex_;
   std::deque<Worker> workers_;
 };

@@ -105,6 +105,11 @@ class Simplifier {
 
   /// Its operands are tidy already.
   void tidy(Expr& expr) {
+    // Only of a comparison, since `!` raises on null.
+    if (expr.calls("!") && expr.args[0]->calls("!") && expr.args[0]->args[0]->calls("==")) {
+      plan::become(expr, expr.args[0]->args[0]);
+      return;
+    }
     if (expr.is(Op::kField) && expr.args[0]->is(Op::kRecord)) {
       plan::become(expr, expr.args[0]->args[expr.index]);
       return;

@@ -40,13 +40,33 @@ template <Mode kMode>
                 choose(code < decoder.first_inline_code, boxed, word));
 }
 
+/// Decodes five-byte codes eight at a time, which the compiler cannot work out for itself. Returns
+/// how many it did: it stops before its loads would pass the last code.
+[[gnu::always_inline]] inline size_t add_to_five_byte_codes(const char* codes, uint64_t add,
+                                                            std::span<Word> out) {
+  using Eight = uint64_t __attribute__((vector_size(64)));
+  constexpr Eight kShifts = {0, 40, 16, 56, 32, 8, 48, 24};
+  size_t done = 0;
+  for (; done * 5 + sizeof(Eight) <= out.size() * 5; done += 8) {
+    Eight bytes;
+    std::memcpy(&bytes, codes + done * 5, sizeof bytes);
+    const Eight low = __builtin_shufflevector(bytes, bytes, 0, 0, 1, 1, 2, 3, 3, 4);
+    const Eight high = __builtin_shufflevector(bytes, bytes, 1, 1, 2, 2, 3, 4, 4, 5);
+    const Eight words = ((low >> kShifts | high << 1 << (63 - kShifts)) & 0xff'ffff'ffff) + add;
+    std::memcpy(&out[done], &words, sizeof words);
+  }
+  return done;
+}
+
 struct DecodeRun {
   const char* codes;
   std::span<Word> out;
 
   template <unsigned kWidth, Mode kMode>
   [[gnu::always_inline]] void run(const Decoder decoder) const {
-    for (size_t i = 0; i < out.size(); ++i) {
+    const bool by_eights = kWidth == 5 && kMode == Mode::kAdd && has_wide_vectors();
+    for (size_t i = by_eights ? add_to_five_byte_codes(codes, decoder.add, out) : 0; i < out.size();
+         ++i) {
       out[i] = word_of<kMode>(decoder, load<kWidth>(codes, i));
     }
   }

@@ -32,7 +32,11 @@ class StoredArray {
 
   void read_run(uint32_t first, std::span<Word> out) const {
     if (!verified_.all()) verify_run(first, out.size());
-    decode_run(decoder_, codes_ + size_t{first} * decoder_.width, out);
+    const char* codes = codes_ + size_t{first} * decoder_.width;
+    decode_run(decoder_, codes, out);
+    // A scan comes back for the next run, after other work that stops the processor's own guess.
+    const size_t bytes = out.size() >= kScanRows ? out.size() * decoder_.width : 0;
+    for (size_t at = bytes; at < 2 * bytes; at += 64) __builtin_prefetch(codes + at, 0, 2);
   }
 
   /// Reads row `row_of(word) + shift` for each word of `rows`. `out` may be `rows.data()`.
@@ -42,6 +46,8 @@ class StoredArray {
   }
 
  private:
+  static constexpr size_t kScanRows = 512;
+
   void check_frame() const;
   void verify_run(uint32_t first, size_t count) const;
   void verify_at(std::span<const Word> rows, uint32_t shift) const;

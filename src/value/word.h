@@ -155,6 +155,25 @@ inline NewWords allocate_record(Arena& arena, size_t fields, Word origin = kNull
   return {box(words, arena.depth()), {words + 1, fields}};
 }
 
+/// Records side by side, for the caller to fill a field at a time.
+struct NewRecords {
+  Word* words;
+  size_t stride;
+
+  Word& field(size_t record, size_t index) const { return words[record * stride + 1 + index]; }
+};
+
+/// One for each word of `out`.
+inline NewRecords allocate_records(Arena& arena, size_t fields, std::span<Word> out) {
+  const NewRecords made{arena.allocate<Word>(out.size() * (fields + 1)), fields + 1};
+  const Word first = box(made.words, arena.depth());
+  for (size_t i = 0; i < out.size(); ++i) {
+    made.words[i * made.stride] = kNull;
+    out[i] = first + static_cast<Word>(i * made.stride * sizeof(Word));
+  }
+  return made;
+}
+
 inline const Word* boxed_fields(Word record) { return unbox<Word>(record) + 1; }
 
 /// The stored row that a record is, or was narrowed from; otherwise null.

@@ -10,33 +10,32 @@ constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15ULL;
 
 /// `digests` are equal for equal rows. `confirm` tells whether two rows with equal digests are.
 template <class Confirm>
-Repeats find_by_digest(const Word* digests, const Runs& runs, Arena& arena, Confirm confirm) {
+Repeats find_by_digest(const Word* digests, const Runs runs, Arena& arena, Confirm confirm) {
   const size_t rows = runs.end(runs.size() - 1);
   const size_t capacity = std::bit_ceil(rows * 2);
   const int shift = std::countl_zero(capacity) + 1;
-  // A slot holds one more than a row. Those of earlier runs count as empty, so none is cleared.
-  auto* slots = arena.allocate<uint32_t>(capacity);
+  // A slot holds the id of the last new row that came to it; there is no probing. An id from an
+  // earlier run is as good as none.
+  auto* __restrict slots = arena.allocate<uint32_t>(capacity);
   std::fill_n(slots, capacity, 0);
-  auto* firsts = arena.allocate<uint32_t>(rows);
-  auto* ids = arena.allocate<uint32_t>(rows);
+  auto* __restrict seen = arena.allocate<Word>(rows);
+  auto* __restrict firsts = arena.allocate<uint32_t>(rows);
+  auto* __restrict ids = arena.allocate<uint32_t>(rows);
   uint32_t count = 0;
-  for (size_t run = 0; run < runs.size(); ++run) {
-    const uint32_t begin = runs.begin(run);
-    const uint32_t end = runs.end(run);
-    for (uint32_t row = begin; row < end; ++row) {
-      const Word digest = digests[row];
-      for (size_t at = digest * kMultiplier >> shift;; at = (at + 1) & (capacity - 1)) {
-        const uint32_t slot = slots[at];
-        if (slot <= begin) {
-          slots[at] = row + 1;
-          firsts[count] = row;
-          ids[row] = count++;
-          break;
-        }
-        if (digests[slot - 1] == digest && confirm(slot - 1, row)) [[likely]] {
-          ids[row] = ids[slot - 1];
-          break;
-        }
+  for (size_t run = 0, row = 0; run < runs.size(); ++run) {
+    const auto add = [&](uint32_t& slot) {
+      seen[count] = digests[row];
+      firsts[count] = static_cast<uint32_t>(row);
+      ids[row] = slot = count++;
+    };
+    const uint32_t first_id = count;
+    add(slots[digests[row] * kMultiplier >> shift]);
+    for (const size_t end = runs.end(run); ++row < end;) {
+      uint32_t& slot = slots[digests[row] * kMultiplier >> shift];
+      if (seen[slot] == digests[row] && slot >= first_id && confirm(firsts[slot], row)) [[likely]] {
+        ids[row] = slot;
+      } else {
+        add(slot);
       }
     }
   }

@@ -13,7 +13,7 @@ struct Repeats {
 };
 
 /// Two rows repeat if they have the very same words in all of `columns`, of which there is at least
-/// one, and lie in the same one of `runs`.
+/// one, and lie in the same one of `runs`. A few repeats may be missed.
 Repeats find_repeats(std::span<const Word* const> columns, const Runs& runs, Arena& arena);
 
 }  // namespace trawl

@@ -45,6 +45,20 @@ TRAWL_VECTORIZE void list_marked(const uint8_t* marks, size_t count,
   }
 }
 
+template <class T>
+[[gnu::always_inline]] inline void fill_runs(const T* values, const Runs runs, T* out) {
+  size_t begin = 0;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    const size_t end = runs.end(run);
+    const T value = values[run];
+    do {
+      for (size_t i = 0; i < kRunOverhang; ++i) out[begin + i] = value;
+      begin += kRunOverhang;
+    } while (begin < end);
+    begin = end;
+  }
+}
+
 }  // namespace
 
 Selection rows_equal(std::span<const Word> words, Word wanted, Arena& arena) {
@@ -74,15 +88,11 @@ size_t Runs::find(size_t row) const {
 }
 
 TRAWL_VECTORIZE void spread(const Word* words, const Runs& runs, Word* out) noexcept {
-  size_t begin = 0;
-  for (size_t run = 0; run < runs.size(); ++run) {
-    const size_t end = runs.end(run);
-    const Word word = words[run];
-    for (size_t row = begin; row < end; row += kRunOverhang) {
-      for (size_t i = 0; i < kRunOverhang; ++i) out[row + i] = word;
-    }
-    begin = end;
-  }
+  fill_runs(words, runs, out);
+}
+
+TRAWL_VECTORIZE void spread(const uint32_t* numbers, const Runs& runs, uint32_t* out) noexcept {
+  fill_runs(numbers, runs, out);
 }
 
 }  // namespace trawl

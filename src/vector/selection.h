@@ -42,5 +42,6 @@ inline constexpr size_t kRunOverhang = 8;
 
 /// Gives every row of run i the word `words[i]`.
 void spread(const Word* words, const Runs& runs, Word* out) noexcept;
+void spread(const uint32_t* numbers, const Runs& runs, uint32_t* out) noexcept;
 
 }  // namespace trawl

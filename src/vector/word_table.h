@@ -33,20 +33,24 @@ class WordTable {
     uint32_t id = kMissing;
   };
 
-  /// Digests are made, and their slots fetched into the cache, for this many rows at a time.
-  static constexpr size_t kBlock = 256;
+  /// Rows are hashed and probed so many at a time.
+  static constexpr size_t kBlock = 512;
 
   size_t home(Word digest) const;
-  void prepare_block(std::span<const Vector> columns, size_t first, std::span<Word> digests) const;
+
+  size_t settle_easy_rows(std::span<const Vector> columns, size_t first,
+                          std::span<const Word> digests, uint32_t* ids, uint32_t* others) const;
   size_t locate(Word digest, std::span<const Vector> columns, size_t row) const;
   uint32_t insert_row(Word digest, std::span<const Vector> columns, size_t row);
+  bool insert_by_runs(std::span<const Vector> columns, size_t rows, uint32_t* ids);
   bool insert_few_keys(std::span<const Vector> columns, size_t rows, uint32_t* ids);
   void grow();
 
   size_t width_;
   size_t size_ = 0;
+  size_t mask_;
   int shift_;
-  std::pmr::vector<Slot> slots_;
+  std::pmr::vector<Slot> slots_;  ///< A power of two, and one more that stays empty.
   std::pmr::vector<Word> keys_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "exec/run.h"
 #include "value/text_form.h"
 
 namespace trawl::testing {
@@ -47,11 +46,11 @@ std::string Variant::describe() const {
 }
 
 std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_t turn) {
-  constexpr size_t kSizes[] = {1024, 3, 1};
+  const size_t sizes[] = {kFullBatch, 3, 1};
   std::vector<Variant> all = {
-      {"", 1024, 1}, {"", 3, 1 + 2 * (turn % 2)}, {"", 1, 3 - 2 * (turn % 2)}};
+      {"", kFullBatch, 1}, {"", 3, 1 + 2 * (turn % 2)}, {"", 1, 3 - 2 * (turn % 2)}};
   const auto add = [&](std::string_view disabled) {
-    all.push_back({std::string(disabled), kSizes[turn % 3], 1 + turn / 3 % 2});
+    all.push_back({std::string(disabled), sizes[turn % 3], 1 + turn / 3 % 2});
     ++turn;
   };
   add("all");

@@ -4,15 +4,18 @@
 #include <vector>
 
 #include "check/compile.h"
+#include "exec/run.h"
 #include "optimizer/optimizer.h"
 #include "oracle/reference.h"
 
 namespace trawl::testing {
 
+inline const size_t kFullBatch = exec::RunOptions().batch_rows;
+
 /// One way to run a query. They must all agree.
 struct Variant {
   std::string disabled;  ///< A pass, "all", or empty.
-  size_t batch_rows = 1024;
+  size_t batch_rows = kFullBatch;
   size_t threads = 1;
 
   std::string describe() const;

@@ -9,18 +9,24 @@
 
 namespace trawl::testing {
 
-/// The decisions that make up a random case. Since 0 is always the simplest one, a case shrinks by
-/// being played again with fewer and smaller numbers.
+/// The decisions behind one part of a case, such as an expression, and those behind its own parts.
+struct Decisions {
+  std::vector<uint32_t> numbers;
+  std::vector<Decisions> parts;
+};
+
+/// Makes the decisions of a random case, or plays them again. Since 0 is always the simplest, and
+/// is what comes when they run out, a case shrinks by losing some.
 class Choices {
  public:
   explicit Choices(uint64_t seed) : random_(seed) {}
-
-  /// Past the end of these, every choice is 0.
-  explicit Choices(std::vector<uint32_t> recorded) : recorded_(std::move(recorded)) {}
+  explicit Choices(Decisions recorded) : root_(std::move(recorded)) {}
+  Choices(const Choices&) = delete;
 
   size_t below(size_t count) {
-    if (random_) recorded_.push_back(static_cast<uint32_t>((*random_)() % count));
-    return next_ < recorded_.size() ? recorded_[next_++] % count : 0;
+    std::vector<uint32_t>& numbers = at_.decisions->numbers;
+    if (random_) numbers.push_back(static_cast<uint32_t>((*random_)() % count));
+    return at_.number < numbers.size() ? numbers[at_.number++] % count : 0;
   }
 
   /// True once in so many times.
@@ -30,12 +36,31 @@ class Choices {
     return texts.begin()[below(texts.size())];
   }
 
-  const std::vector<uint32_t>& recorded() const { return recorded_; }
+  /// Calls `make` with decisions of its own, so that changing them leaves all others in place.
+  template <class Make>
+  std::string part(Make make) {
+    std::vector<Decisions>& parts = at_.decisions->parts;
+    if (at_.part == parts.size()) parts.emplace_back();
+    Decisions* own = &parts[at_.part++];
+    const Position outer = at_;
+    at_ = {own};
+    std::string text = make();
+    at_ = outer;
+    return text;
+  }
+
+  const Decisions& recorded() const { return root_; }
 
  private:
+  struct Position {
+    Decisions* decisions;
+    size_t number = 0;
+    size_t part = 0;
+  };
+
   std::optional<std::mt19937_64> random_;
-  std::vector<uint32_t> recorded_;
-  size_t next_ = 0;
+  Decisions root_;
+  Position at_{&root_};
 };
 
 }  // namespace trawl::testing

@@ -27,8 +27,8 @@ bool overflows(const Outcome& outcome) {
 class Comparison {
  public:
   Comparison(Choices& choices, size_t turn, Tally& tally, const Sabotage& sabotage)
-      : query_(random_query(choices)),
-        devices_(random_devices(choices)),
+      : query_(choices.part([&] { return random_query(choices); })),
+        devices_(choices.part([&] { return random_devices(choices); })),
         turn_(turn),
         tally_(tally),
         sabotage_(sabotage),
@@ -113,41 +113,54 @@ class Comparison {
   std::vector<Outcome> made_up_;
 };
 
-/// Removes stretches of choices, and lowers single ones, for as long as the case still fails.
-std::string shrink(std::vector<uint32_t> choices, std::string report, size_t turn,
-                   const Sabotage& sabotage) {
-  constexpr size_t kMostTries = 4000;
-  size_t tries = 0;
-  const auto improves = [&](const std::vector<uint32_t>& candidate) {
-    if (++tries > kMostTries) return false;
-    Choices replay(candidate);
-    Tally unused;
-    std::string shorter = Comparison(replay, turn, unused, sabotage).run();
-    if (shorter.empty() || shorter.size() > report.size()) return false;
-    choices = candidate;
-    report = std::move(shorter);
-    return true;
-  };
-  for (size_t before = SIZE_MAX; report.size() < before;) {
-    before = report.size();
-    for (const size_t width : {64, 16, 8, 4, 3, 2, 1}) {
-      for (size_t end = choices.size(); end >= width; end -= std::min(end, width / 4 + 1)) {
-        std::vector<uint32_t> candidate = choices;
-        const auto stretch =
-            std::span(candidate).first(std::min(end, candidate.size())).last(width);
-        if (std::ranges::count(stretch, 0) < std::ssize(stretch)) {
-          std::ranges::fill(stretch, 0);
-          if (improves(candidate)) continue;
-        }
-        candidate.erase(
-            candidate.begin() + (stretch.data() - candidate.data()),
-            candidate.begin() + (stretch.data() - candidate.data()) + std::ssize(stretch));
-        if (improves(candidate)) end = std::min(end, choices.size());
-      }
+/// Takes decisions away from a failing case, for as long as it still fails and gets no longer.
+class Shrinker {
+ public:
+  Shrinker(Decisions all, std::string report, size_t turn, const Sabotage& sabotage)
+      : all_(std::move(all)), report_(std::move(report)), turn_(turn), sabotage_(sabotage) {}
+
+  std::string run() {
+    for (size_t before = SIZE_MAX; report_.size() < before;) {
+      before = report_.size();
+      shrink(all_);
     }
+    return report_;
   }
-  return report;
-}
+
+ private:
+  void shrink(Decisions& part) {
+    if (part.numbers.empty() && part.parts.empty()) return;
+    if (still_fails_with(part, Decisions())) return;
+    for (size_t i = 0; i < part.parts.size();) {
+      i = still_fails_with(part, part.parts[i]) ? 0 : i + 1;
+    }
+    for (uint32_t& number : part.numbers) {
+      if (number > 0 && !still_fails_with(number, 0U)) still_fails_with(number, number - 1);
+    }
+    for (Decisions& inner : part.parts) shrink(inner);
+  }
+
+  /// Keeps the change if so.
+  template <class T>
+  bool still_fails_with(T& place, T value) {
+    std::swap(place, value);
+    Choices replay(all_);
+    Tally unused;
+    std::string report = Comparison(replay, turn_, unused, sabotage_).run();
+    const bool better = !report.empty() && report.size() <= report_.size();
+    if (better) {
+      report_ = std::move(report);
+    } else {
+      std::swap(place, value);
+    }
+    return better;
+  }
+
+  Decisions all_;
+  std::string report_;
+  const size_t turn_;
+  const Sabotage& sabotage_;
+};
 
 }  // namespace
 
@@ -158,7 +171,7 @@ std::string find_disagreement(uint64_t first, uint64_t count, Tally& tally,
     std::string report = Comparison(choices, seed, tally, sabotage).run();
     if (report.empty()) continue;
     return fmt::format("seed {}: {}", seed,
-                       shrink(choices.recorded(), std::move(report), seed, sabotage));
+                       Shrinker(choices.recorded(), std::move(report), seed, sabotage).run());
   }
   return "";
 }

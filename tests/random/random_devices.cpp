@@ -29,10 +29,16 @@ class DeviceWriter {
   }
 
  private:
-  std::string list(size_t below, const std::function<std::string(size_t)>& element) {
+  using Element = std::function<std::string(size_t)>;
+
+  std::string list(size_t below, const Element& element) {
+    return choices_.part([&] { return elements(below, element); });
+  }
+
+  std::string elements(size_t below, const Element& element) {
     std::string json = "[";
     for (size_t i = 0, size = seldom_zero(choices_, below); i < size; ++i)
-      json += (i > 0 ? ", " : "") + element(i);
+      json += (i > 0 ? ", " : "") + choices_.part([&] { return element(i); });
     return json + "]";
   }
 
@@ -94,7 +100,8 @@ class DeviceWriter {
 std::string random_devices(Choices& choices) {
   DeviceWriter writer(choices);
   std::string json;
-  for (size_t i = 0, count = seldom_zero(choices, 6); i < count; ++i) json += writer.device(i);
+  for (size_t i = 0, count = seldom_zero(choices, 6); i < count; ++i)
+    json += choices.part([&] { return writer.device(i); });
   return json;
 }
 

@@ -27,7 +27,8 @@ class QueryWriter {
 
   std::string query() {
     std::string text;
-    for (size_t count = choices_.below(3); count > 0; --count) text += declaration();
+    for (size_t count = choices_.below(3); count > 0; --count)
+      text += choices_.part([&] { return declaration(); });
     const int depth = 2 + static_cast<int>(choices_.below(2));
     const std::vector<Type> columns = {any_type(), scalar_type()};
     const auto table = [&] {
@@ -36,8 +37,8 @@ class QueryWriter {
         return "{x: " + first + ", y: " + expression(columns[1], depth - 1) + "}";
       });
     };
-    text += table();
-    return choices_.one_in(10) ? text + " + " + table() : text;
+    text += choices_.part(table);
+    return choices_.one_in(10) ? text + " + " + choices_.part(table) : text;
   }
 
  private:
@@ -113,6 +114,10 @@ class QueryWriter {
   }
 
   std::string expression(const Type& type, int depth) {
+    return choices_.part([&] { return any_form(type, depth); });
+  }
+
+  std::string any_form(const Type& type, int depth) {
     if (depth <= 0 || choices_.below(4) == 0) return leaf(type);
     if (type.size() == 2 && choices_.below(3) > 0) {
       return comprehension(depth, [&] { return expression(type.substr(1), depth - 1); });
@@ -170,10 +175,14 @@ class QueryWriter {
     const size_t outer = scope_.size();
     const std::vector<Name> recent = recent_;
     const bool was_list = std::exchange(all_lists_, true);
-    std::string text = "(" + loop(depth);
+    std::string text = "(" + choices_.part([&] { return loop(depth); });
     for (size_t count = choices_.below(depth + 2); count > 0; --count) {
-      const size_t kind = choices_.below(12);
-      text += "\n" + (kind == 11 ? group(depth, outer, recent) : qualifier(kind, depth, outer));
+      text += choices_.part([&] {
+        const size_t kind = choices_.below(13);
+        if (kind == 0) return std::string();
+        return "\n" +
+               (kind == 12 ? group(depth, outer, recent) : qualifier(kind - 1, depth, outer));
+      });
     }
     text += choices_.one_in(6) ? "\nselect distinct (" : "\nselect (";
     text += select() + ")";
@@ -234,7 +243,11 @@ class QueryWriter {
     scope_.push_back(latest);
     recent_ = recent;
     if (around) return "where " + value + " in " + subject.text;
-    return "where " + subject.text + (within ? " in " : choices_.one_in(5) ? " != " : " == ") + value;
+    return "where " + subject.text +
+           (within               ? " in "
+            : choices_.one_in(5) ? " != "
+                                 : " == ") +
+           value;
   }
 
   std::string group(int depth, size_t outer, const std::vector<Name>& recent) {

@@ -57,7 +57,7 @@ TEST(RandomQueries, CatchAFilterThatFloatsThoughItCanRaise) {
     }
   });
   EXPECT_THAT(report, HasSubstr("the plan introduced an error"));
-  EXPECT_LT(report.size(), 2000) << "it did not shrink:\n" << report;
+  EXPECT_LT(report.size(), 1500) << "it did not shrink:\n" << report;
 }
 
 TEST(RandomQueries, CatchACountThatStopsOneShort) {

@@ -1,0 +1,73 @@
+#include "base/spill_file.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+
+#include "base/error.h"
+
+namespace trawl {
+namespace {
+
+template <class Action>
+auto or_cannot_spill(Action action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    throw Error(
+        Error::Kind::kRun,
+        fmt::format("the query outgrew its memory, and {}; allow it more memory, or set TMPDIR",
+                    error.what()));
+  }
+}
+
+File create_file() {
+  const char* folder = std::getenv("TMPDIR");
+  return local_files().create_nameless(folder != nullptr && *folder != 0 ? folder : "/var/tmp");
+}
+
+}  // namespace
+
+SpillFile::SpillFile()
+    : file_(or_cannot_spill(create_file)),
+      shedder_([this](const std::stop_token& stop) { shed_pages(stop); }) {}
+
+SpillFile::~SpillFile() = default;
+
+void* SpillFile::map(size_t bytes) {
+  static const auto kPage = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  const std::scoped_lock lock(mutex_);
+  const Extent extent{end_, (bytes + kPage - 1) / kPage * kPage};
+  void* memory = or_cannot_spill([&] { return file_.map_new_part(extent.offset, extent.bytes); });
+  end_ += extent.bytes;
+  extents_.emplace(memory, extent);
+  return memory;
+}
+
+bool SpillFile::unmap(void* memory) {
+  const std::scoped_lock lock(mutex_);
+  const auto extent = extents_.extract(memory);
+  if (extent.empty()) return false;
+  munmap(memory, extent.mapped().bytes);
+  file_.discard_part(extent.mapped().offset, extent.mapped().bytes);
+  return true;
+}
+
+/// Takes the pages out of the process again and again, which loses nothing: one that is needed
+/// comes back from the file. The pauses keep the cost of that to a small share of the time.
+void SpillFile::shed_pages(const std::stop_token& stop) {
+  constexpr int kPauseFactor = 8;
+  std::unique_lock lock(mutex_);
+  while (!stop.stop_requested()) {
+    const auto start = std::chrono::steady_clock::now();
+    for (const auto& [memory, extent] : extents_) madvise(memory, extent.bytes, MADV_DONTNEED);
+    const auto taken = std::chrono::steady_clock::now() - start;
+    pause_.wait_for(lock, stop, std::chrono::milliseconds(2) + taken * kPauseFactor,
+                    [] { return false; });
+  }
+}
+
+}  // namespace trawl
