@@ -19,7 +19,7 @@ struct PacketMatch {
 
 struct AclRule {
   std::string acl;
-  SourceLines lines;  ///< Empty for the rule that a list ends with by itself.
+  SourceLines lines;
   Constant action;    ///< Of AclAction.
   std::string description;
   PacketMatch match;

@@ -43,12 +43,11 @@ Word acl_record(const AclRule& rule, uint32_t first_line, Arena& arena) {
   } else {
     entry.set_constant("action", rule.action);
   }
-  const Word implicit = rule.lines.empty() ? 1 : 0;
   return entry.set("headerMatches", header_record(rule.match, arena))
       .set_text("name", rule.acl)
       .set_known_text("description", rule.description)
-      .set("implicitRule", implicit)
-      .set("defaultRule", implicit)
+      .set("implicitRule", 0)
+      .set("defaultRule", 0)
       .build();
 }
 

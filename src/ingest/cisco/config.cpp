@@ -1,0 +1,127 @@
+#include "ingest/cisco/config.h"
+
+#include "ingest/cisco/config_acls.h"
+#include "ingest/cisco/config_bgp.h"
+#include "ingest/cisco/config_interfaces.h"
+#include "ingest/cisco/config_ospf.h"
+#include "ingest/cisco/config_routes.h"
+#include "ingest/config/backup_header.h"
+
+namespace trawl::ingest::cisco {
+namespace {
+
+struct Config {
+  Reading& reading;
+  InterfaceReader interfaces{reading};
+  BgpReader bgp{reading};
+  OspfReader ospf{reading};
+  AclReader acls{reading};
+  bool ended = false;
+};
+
+struct VrfBlock {
+  Reading& reading;
+  std::string_view name;
+};
+
+void read_vrf(Config& config, Match& m) {
+  static const Rules<VrfBlock> kRules{
+      {"ip|ipv6 route", [](VrfBlock& b, Match& v) { read_route(b.reading, b.name, v.tail()); }},
+  };
+  config.reading.model.vrf(m.word());
+  VrfBlock block{config.reading, m.word()};
+  kRules.apply_beneath(block, m.statement);
+}
+
+void read_vlans(Config& config, Match& m) {
+  // Such as `vlan internal allocation policy`.
+  if (!starts_with_digit(m.rest.peek())) return;
+  std::string list;
+  while (!m.rest.empty() && !is_one_of(m.rest.peek(), "name|by")) (list += m.rest.take()) += ' ';
+  std::string_view name = m.rest.take("name") ? m.rest.peek() : "";
+  m.statement.for_each_child([&](const Statement& child) {
+    if (Words words = child.words; words.take("name")) name = words.text();
+  });
+  if (name.size() > 1 && name.starts_with('"') && name.ends_with('"')) {
+    name = name.substr(1, name.size() - 2);
+  }
+  const NumberSet ids = config.reading.vlans(m.statement, list).value_or(NumberSet());
+  for (const NumberRange range : ids.ranges()) {
+    for (uint32_t id = range.first; id <= range.last; ++id) {
+      Vlan& vlan = config.reading.model.vlans[id];
+      if (!name.empty()) vlan.name = name;
+    }
+  }
+}
+
+const Rules<Config>& top_level_rules() {
+  static const Rules<Config> kRules{
+      {"interface breakout"},
+      {"interface defaults", [](Config& c, Match& m) { c.interfaces.defaults().read_block(m.statement); }},
+      {"interface profile {word}",
+       [](Config& c, Match& m) { c.interfaces.add_profile(m.word(), m.statement); }},
+      {"interface|int", [](Config& c, Match& m) { c.interfaces.add_block(m.tail()); }},
+      {"port-profile [type {word}] {word}",
+       [](Config& c, Match& m) { c.interfaces.add_profile(m.word(1), m.statement); }},
+      {"template {word} $",
+       [](Config& c, Match& m) { c.interfaces.add_profile(m.word(), m.statement); }},
+      {"[no] system default|mtu", [](Config& c, Match& m) { c.interfaces.defaults().read(m.statement); }},
+      {"switchport default", [](Config& c, Match& m) { c.interfaces.defaults().read(m.statement); }},
+      {"vlan", read_vlans},
+      {"vrf definition|context|instance {word}", read_vrf},
+      {"ip vrf forwarding|receive|select|sitemap"},
+      {"[ip] vrf {word} $", read_vrf},
+      {"ip|ipv6 route static|profile|priority"},
+      {"ip|ipv6 route [vrf {word}]",
+       [](Config& c, Match& m) { read_route(c.reading, m.word(), m.tail()); }},
+      {"router static", [](Config& c, Match& m) { read_route_block(c.reading, m.statement); }},
+      {"router bgp {as} [vrf|view {word}]",
+       [](Config& c, Match& m) { c.bgp.read(m.number(), m.word(1), m.statement); }},
+      {"router ospf vrf {word}", [](Config& c, Match& m) { c.ospf.add("", m.word(), m.statement); }},
+      {"router ospf [{word}] [vrf {word}]",
+       [](Config& c, Match& m) { c.ospf.add(m.word(), m.word(1), m.statement); }},
+      {"router hsrp|vrrp", [](Config& c, Match& m) { c.interfaces.add_gateway_block(m.statement); }},
+      {"[ip|ipv4|ipv6] access-list|object-group", [](Config& c, Match& m) { c.acls.add(m.statement); }},
+      {"[ip|dns] domain-name {word}", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
+      {"[ip] domain name {word} $", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
+      {"dns domain {word}", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
+      {"apply-group",
+       [](Config& c, Match& m) { c.reading.report(m.statement, "this group is not applied"); }},
+      {"end $", [](Config& c, Match&) { c.ended = true; }},
+      // These only end a block that is not indented.
+      {"exit|hostname|line|route-map|router|class-map|policy-map|control-plane|banner|key|iface"},
+  };
+  return kRules;
+}
+
+void nest_flat_blocks(StatementTree& tree) {
+  const auto opens = [](const Statement& statement) {
+    Words words = statement.words;
+    if (words.take("ip|ipv4|ipv6")) return words.take("access-list") && !words.contains("permit|deny");
+    return words.take("interface|int|router|vlan|object-group");
+  };
+  tree.nest_flat_blocks(opens, [](const Statement& statement) {
+    const bool inner = statement.words.peek() == "ip" && statement.words.peek(2) == "forwarding";
+    return !inner && top_level_rules().covers(statement);
+  });
+}
+
+}  // namespace
+
+void read_config(std::string_view text, Reading& reading) {
+  const Constant os = reading.model.os;
+  StatementTree tree(os == "ARISTA_EOS" ? pattern::ConfigStyle::kArista : pattern::ConfigStyle::kCisco,
+                     text);
+  nest_flat_blocks(tree);
+  Config config{reading};
+  top_level_rules().apply_beneath(config, tree.root());
+  config.interfaces.finish();
+  config.bgp.finish();
+  config.ospf.finish();
+  if (reading.scope == Scope::kTopology) return;
+  config.acls.finish();
+  const bool has_closing_line = os.starts_with("IOS") || os == "ARISTA_EOS";
+  reading.cut_off = has_closing_line && !config.ended && has_capture_header(text);
+}
+
+}  // namespace trawl::ingest::cisco
