@@ -22,6 +22,11 @@ struct Reading {
   std::optional<NumberSet> vlans(const Statement& statement, std::string_view list) const;
 };
 
+/// For a line that comes up again with each statement beneath it.
+inline void add_line(SourceLines& lines, uint32_t line) {
+  if (lines.empty() || lines.back() != line) lines.push_back(line);
+}
+
 /// The patterns of a table, without their actions.
 class PatternTable {
  public:

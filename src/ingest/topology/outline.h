@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ingest/model/device_model.h"
+
+namespace trawl::ingest {
+
+/// What other devices may refer to in one device. Small enough to keep for all of them at once.
+struct Outline {
+  struct Address {
+    IpSubnet subnet;
+    std::string vrf;
+    std::string interface;
+    bool enabled = true;
+    std::optional<int64_t> as_number;
+    std::optional<IpAddress> bgp_router_id;
+    std::string ospf_process;
+    std::optional<int64_t> ospf_cost;
+  };
+
+  /// A neighbour as CDP or LLDP announced it on one of this device's ports.
+  struct Sighting {
+    std::string local_port;
+    std::string device;
+    std::string port;
+  };
+
+  Outline() = default;
+  Outline(std::string device_name, const DeviceModel& model);
+
+  /// The port that a neighbour means by a name in any spelling, a MAC address or a description.
+  /// Null if there is not exactly one.
+  const std::string* find_port(std::string_view announced) const;
+
+  bool owns(const IpAddress& address) const;
+
+  std::string name;
+  std::string hostname;
+  std::string domain;
+  std::vector<Address> addresses;                           ///< In order of address.
+  std::vector<std::pair<std::string, IpAddress>> bgp_peers;  ///< By VRF; in order.
+  std::vector<Sighting> sightings;
+
+ private:
+  std::vector<std::string> ports_;
+  std::vector<std::pair<uint64_t, uint32_t>> port_labels_;  ///< A label's hash and its port; in order.
+};
+
+}  // namespace trawl::ingest
