@@ -106,8 +106,8 @@ constexpr Builtin kBuiltins[] = {
     },
     {
         .signature = "sourceConfigText(value: T?) -> String",
-        .doc = "A device's ConfigLine and the lines beneath it, under a `<device,file>` heading. "
-               "Empty for a value that has no link to a config.",
+        .doc = "The config lines that define a ConfigLine, Iface, SubInterface, AclEntry or "
+               "BgpNeighbor, under a `<device,file>` heading. Empty for any other value.",
         .totality = Totality::kAlways,
         .cost = Cost::kLarge,
         .reads_environment = true,

@@ -1,14 +1,17 @@
 #include "builtins/source_text.h"
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "pattern/config_tree.h"
+#include "value/defaults.h"
 
 namespace trawl::builtins {
 namespace {
 
 constexpr std::string_view kLineType = "ConfigLine";
+constexpr std::string_view kLinkField = "sourceLines";
 
 class SourceWriter {
  public:
@@ -31,18 +34,53 @@ class SourceWriter {
 
   /// The stored ConfigLines that define a record, in file order, none beneath another.
   std::vector<Word> defining_lines(Word stored) const {
-    if (type_of(stored)->name == kLineType) return {stored};
-    return {};
+    const TypeRef type = type_of(stored);
+    if (type->name == kLineType) return {stored};
+    if (std::ranges::count(type->hidden, kLinkField, &Field::name) == 0) return {};
+    const Word numbers = field(stored, kLinkField);
+    if (numbers == kNull) return {};
+    const Word config = field(field(enclosing(view_, stored, "Device"), "files"), "config");
+    std::vector<Word> lines;
+    find_lines(config, elements_of(view_, numbers, arena_), lines);
+    return lines;
+  }
+
+  /// Adds the lines with these ascending numbers from a list of lines, or from beneath them.
+  void find_lines(Word list, std::span<const Word> numbers, std::vector<Word>& found) const {
+    if (list == kNull) return;
+    const auto number_at = [&](size_t index) {
+      return field_of(view_, element_at(view_, list, index, arena_), pattern::kLineNumber, arena_);
+    };
+    const size_t size = length_of(view_, list);
+    while (!numbers.empty()) {
+      const auto places = std::views::iota(size_t{0}, size);
+      const size_t next =
+          std::ranges::upper_bound(places, numbers.front(), {}, number_at) - places.begin();
+      const size_t count =
+          next == size ? numbers.size()
+                       : std::ranges::lower_bound(numbers, number_at(next)) - numbers.begin();
+      if (next > 0) {
+        const Word line = element_at(view_, list, next - 1, arena_);
+        if (number_at(next - 1) == numbers.front()) {
+          found.push_back(line);
+        } else {
+          find_lines(field_of(view_, line, pattern::kLineChildren, arena_), numbers.first(count),
+                     found);
+        }
+      }
+      numbers = numbers.subspan(std::max<size_t>(count, 1));
+    }
+  }
+
+  /// Hidden or not. Null for a null record.
+  Word field(Word record, std::string_view name) const {
+    if (record == kNull) return kNull;
+    return field_of(view_, record, stored_field_index(type_of(record), name), arena_);
   }
 
   /// Writes a String field, hidden or not. A null record or field is written as nothing.
   void write_field(Word record, std::string_view name) {
-    if (record == kNull) return;
-    const TypeRef type = type_of(record);
-    const size_t hidden =
-        std::ranges::find(type->hidden, name, &Field::name) - type->hidden.begin();
-    const size_t field = type->find(name).value_or(type->fields.size() + hidden);
-    const Word text = field_of(view_, record, field, arena_);
+    const Word text = field(record, name);
     if (text != kNull) out_.append(bytes_of(text));
   }
 

@@ -66,9 +66,7 @@ class DeviceFileReader {
     const Grouping grouping = group_into_devices(parts, top_name());
     job_.add_notes(grouping.notes);
     if (grouping.devices.empty()) refuse_empty();
-    job_.for_each(grouping.devices.size(), [&](unsigned worker, size_t index) {
-      add_device(worker, grouping.devices[index]);
-    });
+    add_devices(grouping.devices, outline(grouping.devices));
     job_.finish(RecordBuilder("Network", arenas_.front()).build());
   }
 
@@ -108,24 +106,40 @@ class DeviceFileReader {
     return parts;
   }
 
-  std::vector<Capture> take_captures(const FilePart& part) {
-    auto& log = shared_logs_[part.file];
-    if (!log.empty()) return std::move(log.at(part.host));
-    const SourceFile& file = tree_.files[part.file];
-    job_.count_bytes(file.size - file.size / 2);
-    return read_captures(tree_, file, *part.role).captures;
-  }
-
-  void add_device(unsigned worker, const DeviceFiles& files) {
+  CapturedDevice assemble(const DeviceFiles& files, std::vector<Note>& notes) const {
     std::vector<Capture> captures;
     for (const FilePart* part : files.parts) {
-      std::ranges::move(take_captures(*part), std::back_inserter(captures));
+      const auto& log = shared_logs_[part->file];
+      std::vector<Capture> some =
+          log.empty() ? read_captures(tree_, tree_.files[part->file], *part->role).captures
+                      : log.at(part->host);
+      std::ranges::move(some, std::back_inserter(captures));
     }
-    std::vector<Note> notes;
-    const CapturedDevice device = assemble_device(files.name, std::move(captures), os_, notes);
-    arenas_[worker].reset();
-    job_.add_device(worker, build_device_record(device, arenas_[worker], notes));
-    job_.add_notes(notes);
+    return assemble_device(files.name, std::move(captures), os_, notes);
+  }
+
+  Topology outline(const std::vector<DeviceFiles>& devices) const {
+    std::vector<Outline> outlines(devices.size());
+    job_.for_each(devices.size(), [&](unsigned /*worker*/, size_t index) {
+      std::vector<Note> unwanted;
+      outlines[index] = outline_device(assemble(devices[index], unwanted));
+    });
+    return Topology(std::move(outlines));
+  }
+
+  void add_devices(const std::vector<DeviceFiles>& devices, const Topology& topology) {
+    job_.for_each(devices.size(), [&](unsigned worker, size_t index) {
+      std::vector<Note> notes;
+      const CapturedDevice device = assemble(devices[index], notes);
+      Arena& arena = arenas_[worker];
+      arena.reset();
+      job_.add_device(worker, build_device_record(device, topology, index, arena, notes));
+      job_.add_notes(notes);
+      for (const FilePart* part : devices[index].parts) {
+        const uint64_t size = tree_.files[part->file].size;
+        if (shared_logs_[part->file].empty()) job_.count_bytes(size - size / 2);
+      }
+    });
   }
 
   std::string_view top_name() const {

@@ -9,8 +9,9 @@ namespace trawl::ingest {
 ///
 ///   source tree -> captures -> grouped by device -> device records -> the writer
 ///
-/// Files are read twice, first to learn whose they are, so that each thread holds only one device
-/// at a time. Throws an Error of kind kInput if there is no device at all.
+/// Files are read three times, so that each thread holds only one device at a time: to learn whose
+/// they are, for the outlines that join devices, and in full. Throws an Error of kind kInput if
+/// there is no device at all.
 void read_device_files(const SourceTree& tree, Job& job);
 
 }  // namespace trawl::ingest

@@ -4,6 +4,8 @@
 
 #include "base/decode_text.h"
 #include "ingest/capture/command.h"
+#include "ingest/configuration.h"
+#include "ingest/records/instance_records.h"
 #include "ingest/records/model_records.h"
 #include "ingest/show_output.h"
 #include "pattern/config_tree.h"
@@ -32,44 +34,78 @@ Word files_of(const Capture& config, std::string_view os, Arena& arena) {
       .build();
 }
 
-/// Sets the device's `files`, and `result` if that fails.
-void add_config(const CapturedDevice& device, RecordBuilder& record, RecordBuilder& info,
+DeviceModel blank_model(const CapturedDevice& device) {
+  return {.os = device.os, .hostname = device.hostname};
+}
+
+/// Reads the configuration into the model and the record's `files`, and gives the
+/// DeviceSnapshotInfo. What a cut-off backup does hold is kept.
+Word add_config(const CapturedDevice& device, DeviceModel& model, RecordBuilder& record,
                 Arena& arena, std::vector<Note>& notes) {
+  RecordBuilder info("DeviceSnapshotInfo", arena);
+  if (!device.config) return info.set_constant("result", "completed").build();
   const Capture& config = device.captures[*device.config];
-  const auto report = [&](std::string_view reason) {
+  const auto failed = [&](std::string_view stage, std::string_view error, std::string_view reason) {
     notes.push_back({.file = config.file,
                      .line = config.first_line,
                      .kind = Note::Kind::kFailed,
                      .reason = fmt::format("{} failed: {}", device.name, reason)});
+    return info.set_alternative("result", stage, error).build();
   };
   if (config.failure) {
-    info.set_alternative("result", "collectionFailed", config.failure->error);
-    return report(config.failure->reason);
+    return failed("collectionFailed", config.failure->error, config.failure->reason);
   }
   try {
     record.set("files", files_of(config, device.os, arena));
+    if (read_configuration(device, Scope::kEverything, model, notes) == ConfigEnd::kCutOff) {
+      return failed("collectionFailed", "FILE_TRANSFER_FAILED",
+                    "the backup is cut off before its closing line");
+    }
   } catch (const Error& error) {
-    info.set_alternative("result", "processingFailed", "PARSER_EXCEPTION");
-    report(error.what());
+    return failed("processingFailed", "PARSER_EXCEPTION", error.what());
+  }
+  return info.set_constant("result", "completed").build();
+}
+
+/// Configured routes are not mixed with captured ones, which are those that were installed.
+void note_unused_routes(const DeviceModel& model, const Capture& config, std::vector<Note>& notes) {
+  if (!has_captured_routes(model, false)) return;
+  for (const auto& [name, vrf] : model.vrfs) {
+    if (!vrf.static_routes.is_known(false) || vrf.routes.is_known(false)) continue;
+    notes.push_back({.file = config.file,
+                     .reason = fmt::format("VRF {} has static routes, but no routes are listed for "
+                                           "it: its table was not captured with the others",
+                                           name)});
   }
 }
 
 }  // namespace
 
-Word build_device_record(const CapturedDevice& device, Arena& arena, std::vector<Note>& notes) {
-  RecordBuilder record("Device", arena);
-  RecordBuilder info("DeviceSnapshotInfo", arena);
-  info.set_constant("result", "completed");
-  if (device.config) add_config(device, record, info, arena, notes);
+Outline outline_device(const CapturedDevice& device) {
+  DeviceModel model = blank_model(device);
+  std::vector<Note> unwanted;
+  try {
+    if (device.config && !device.captures[*device.config].failure) {
+      read_configuration(device, Scope::kTopology, model, unwanted);
+    }
+  } catch (const Error&) {
+    model = blank_model(device);
+  }
+  read_show_output(device, Scope::kTopology, model, unwanted);
+  return {device.name, model};
+}
 
-  DeviceModel model{.os = device.os, .hostname = device.hostname};
+Word build_device_record(const CapturedDevice& device, const Topology& topology, size_t index,
+                         Arena& arena, std::vector<Note>& notes) {
+  RecordBuilder record("Device", arena);
+  DeviceModel model = blank_model(device);
+  record.set("snapshotInfo", add_config(device, model, record, arena, notes));
   read_show_output(device, Scope::kEverything, model, notes);
-  const uint32_t first_line = device.config ? device.captures[*device.config].first_line : 0;
-  set_model_fields(record, model, first_line, arena);
-  return record.set_text("name", device.name)
-      .set("snapshotInfo", info.build())
-      .set("outputs", outputs_of(device, arena))
-      .build();
+  topology.connect(index, model);
+  const Capture* config = device.config ? &device.captures[*device.config] : nullptr;
+  if (config != nullptr) note_unused_routes(model, *config, notes);
+  set_model_fields(record, model, config != nullptr ? config->first_line : 0, arena);
+  return record.set_text("name", device.name).set("outputs", outputs_of(device, arena)).build();
 }
 
 }  // namespace trawl::ingest

@@ -11,7 +11,7 @@ namespace {
 
 /// How well a capture serves as the configuration; 0 if not at all.
 int config_rank(const Capture& capture) {
-  if (capture.is_good_config()) return 3;
+  if (capture.is_good_config()) return is_interfaces_file(capture) ? 2 : 3;
   if (capture.failure) return 1;
   return shows_startup_config(capture.command) ? 2 : 0;
 }
@@ -34,7 +34,7 @@ void demote_other_configs(CapturedDevice& device, std::vector<Note>& notes) {
   const Capture& chosen = device.captures[*device.config];
   for (Capture& other : device.captures) {
     if (&other == &chosen || other.type != kConfigCommand) continue;
-    if (other.is_good_config() && other.text != chosen.text) {
+    if (other.is_good_config() && other.text != chosen.text && !is_interfaces_file(other)) {
       notes.push_back({.file = other.file,
                        .line = other.first_line,
                        .reason = fmt::format("{} has a later configuration in {}, so this one is "
@@ -47,6 +47,11 @@ void demote_other_configs(CapturedDevice& device, std::vector<Note>& notes) {
 }
 
 }  // namespace
+
+bool is_interfaces_file(const Capture& capture) {
+  return stem_of(capture.file).ends_with("interfaces") &&
+         (capture.text.starts_with("iface ") || capture.text.find("\niface ") != std::string::npos);
+}
 
 CapturedDevice assemble_device(std::string name, std::vector<Capture> captures, std::string_view os,
                                std::vector<Note>& notes) {

@@ -14,6 +14,9 @@ struct CapturedDevice {
   std::optional<size_t> config;
 };
 
+/// Whether a capture is Linux's /etc/network/interfaces, which goes with an frr.conf.
+bool is_interfaces_file(const Capture& capture);
+
 /// Chooses the configuration among a device's captures, and detects the OS unless `os` is given.
 /// Adds to `notes` if there are configurations to choose from.
 CapturedDevice assemble_device(std::string name, std::vector<Capture> captures, std::string_view os,

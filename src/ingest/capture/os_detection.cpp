@@ -46,7 +46,7 @@ constexpr auto kConfigLines = std::to_array<Clue>({
     {"F5", R"((?:ltm (?:virtual|pool|node)|net (?:self|vlan)|sys global-settings) .*\{)"},
     {"NOKIA", R"(/?configure (?:\{|system |router |port )|echo "System Configuration")"},
     {"CUMULUS", R"(frr version \S+\+cl|(?:auto|iface) swp\d|nv set |net add )"},
-    {"LINUX", R"(frr (?:version|defaults) )"},
+    {"LINUX", R"(frr (?:version|defaults) |iface \S+ inet)"},
     {"JUNOS", R"((?:system|interfaces|protocols|routing-options|groups) \{|version \d\S*;)"},
     {"JUNOS", R"(set (?:version \d|system host-name |routing-options |interfaces \S+ unit ))"},
     {"NXOS", R"(version \d+\.\d+\(\d.*Bios|vdc \S+ id \d|boot (?:nxos|kickstart) |feature \w)"},

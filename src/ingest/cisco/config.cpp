@@ -57,7 +57,8 @@ void read_vlans(Config& config, Match& m) {
 const Rules<Config>& top_level_rules() {
   static const Rules<Config> kRules{
       {"interface breakout"},
-      {"interface defaults", [](Config& c, Match& m) { c.interfaces.defaults().read_block(m.statement); }},
+      {"interface defaults",
+       [](Config& c, Match& m) { c.interfaces.defaults().read_block(m.statement); }},
       {"interface profile {word}",
        [](Config& c, Match& m) { c.interfaces.add_profile(m.word(), m.statement); }},
       {"interface|int", [](Config& c, Match& m) { c.interfaces.add_block(m.tail()); }},
@@ -65,8 +66,10 @@ const Rules<Config>& top_level_rules() {
        [](Config& c, Match& m) { c.interfaces.add_profile(m.word(1), m.statement); }},
       {"template {word} $",
        [](Config& c, Match& m) { c.interfaces.add_profile(m.word(), m.statement); }},
-      {"[no] system default|mtu", [](Config& c, Match& m) { c.interfaces.defaults().read(m.statement); }},
-      {"switchport default", [](Config& c, Match& m) { c.interfaces.defaults().read(m.statement); }},
+      {"[no] system default|mtu",
+       [](Config& c, Match& m) { c.interfaces.defaults().read(m.statement); }},
+      {"switchport default",
+       [](Config& c, Match& m) { c.interfaces.defaults().read(m.statement); }},
       {"vlan", read_vlans},
       {"vrf definition|context|instance {word}", read_vrf},
       {"ip vrf forwarding|receive|select|sitemap"},
@@ -77,12 +80,16 @@ const Rules<Config>& top_level_rules() {
       {"router static", [](Config& c, Match& m) { read_route_block(c.reading, m.statement); }},
       {"router bgp {as} [vrf|view {word}]",
        [](Config& c, Match& m) { c.bgp.read(m.number(), m.word(1), m.statement); }},
-      {"router ospf vrf {word}", [](Config& c, Match& m) { c.ospf.add("", m.word(), m.statement); }},
+      {"router ospf vrf {word}",
+       [](Config& c, Match& m) { c.ospf.add("", m.word(), m.statement); }},
       {"router ospf [{word}] [vrf {word}]",
        [](Config& c, Match& m) { c.ospf.add(m.word(), m.word(1), m.statement); }},
-      {"router hsrp|vrrp", [](Config& c, Match& m) { c.interfaces.add_gateway_block(m.statement); }},
-      {"[ip|ipv4|ipv6] access-list|object-group", [](Config& c, Match& m) { c.acls.add(m.statement); }},
-      {"[ip|dns] domain-name {word}", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
+      {"router hsrp|vrrp",
+       [](Config& c, Match& m) { c.interfaces.add_gateway_block(m.statement); }},
+      {"[ip|ipv4|ipv6] access-list|object-group",
+       [](Config& c, Match& m) { c.acls.add(m.statement); }},
+      {"[ip|dns] domain-name {word}",
+       [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
       {"[ip] domain name {word} $", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
       {"dns domain {word}", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
       {"apply-group",
@@ -97,7 +104,8 @@ const Rules<Config>& top_level_rules() {
 void nest_flat_blocks(StatementTree& tree) {
   const auto opens = [](const Statement& statement) {
     Words words = statement.words;
-    if (words.take("ip|ipv4|ipv6")) return words.take("access-list") && !words.contains("permit|deny");
+    if (words.take("ip|ipv4|ipv6"))
+      return words.take("access-list") && !words.contains("permit|deny");
     return words.take("interface|int|router|vlan|object-group");
   };
   tree.nest_flat_blocks(opens, [](const Statement& statement) {
@@ -110,8 +118,8 @@ void nest_flat_blocks(StatementTree& tree) {
 
 void read_config(std::string_view text, Reading& reading) {
   const Constant os = reading.model.os;
-  StatementTree tree(os == "ARISTA_EOS" ? pattern::ConfigStyle::kArista : pattern::ConfigStyle::kCisco,
-                     text);
+  StatementTree tree(
+      os == "ARISTA_EOS" ? pattern::ConfigStyle::kArista : pattern::ConfigStyle::kCisco, text);
   nest_flat_blocks(tree);
   Config config{reading};
   top_level_rules().apply_beneath(config, tree.root());

@@ -54,7 +54,8 @@ void read_entry(Lists& lists, AccessList& list, const Statement& entry) {
   std::vector<PacketMatch> matches;
   if (verb == "evaluate") matches.push_back({.v6 = list.v6, .over_approximated = true});
   if (is_one_of(verb, "permit|deny")) matches = read_packet_matches(words, list.v6, lists.groups);
-  if (matches.empty()) return lists.reading.report(entry, "this access-list entry is not understood");
+  if (matches.empty())
+    return lists.reading.report(entry, "this access-list entry is not understood");
   const Constant refusal = verb == "deny" ? "DENY" : "EVALUATE";
   for (PacketMatch& match : matches) {
     match.over_approximated = match.over_approximated || dynamic;

@@ -57,7 +57,8 @@ void read_peer(Reading& reading, PeerSettings& settings, const Statement& statem
 
 /// Whether a neighbour's name is a failed attempt at an address, rather than a group's.
 bool resembles_address(std::string_view name) {
-  const bool dotted = starts_with_digit(name) && name.find_first_not_of("0123456789.") == name.npos &&
+  const bool dotted = starts_with_digit(name) &&
+                      name.find_first_not_of("0123456789.") == name.npos &&
                       name.find('.') != name.npos;
   return dotted || (name.find("::") != name.npos && name.find('/') == name.npos);
 }
@@ -74,10 +75,12 @@ void read_neighbor(Process& process, Match& m) {
   }
   if (m.word() == "interface" || m.rest.peek() == "interface") {
     return process.reading.report(
-        m.statement, "a BGP neighbour on an interface is listed only if show output has its address");
+        m.statement,
+        "a BGP neighbour on an interface is listed only if show output has its address");
   }
   // A line that sets nothing modelled must not hide the default VRF's group of that name.
-  const bool sets = m.rest.contains("peer-group|group|remote-as|local-as|description|shutdown|update-source");
+  const bool sets =
+      m.rest.contains("peer-group|group|remote-as|local-as|description|shutdown|update-source");
   if (sets) read_peer(process.reading, process.peers.group(process.vrf, m.word()), m.tail());
 }
 
@@ -112,10 +115,12 @@ const Rules<Process>& process_rules() {
       {"neighbor-group|session-group {word}", read_group},
       {"vrf {word}", enter_vrf},
       {"address-family ipv4|ipv6 [unicast|multicast] vrf {word}", enter_vrf},
-      {"address-family", [](Process& p, Match& m) { process_rules().apply_beneath(p, m.statement); }},
+      {"address-family",
+       [](Process& p, Match& m) { process_rules().apply_beneath(p, m.statement); }},
       {"bgp router-id vrf|auto-assign|interface"},
       {"[bgp] router-id {address}", [](Process& p, Match& m) { p.bgp().router_id = m.address(); }},
-      {"local-as {as}", [](Process& p, Match& m) { p.peers.defaults(p.vrf).local_as = m.number(); }},
+      {"local-as {as}",
+       [](Process& p, Match& m) { p.peers.defaults(p.vrf).local_as = m.number(); }},
       {"[bgp] shutdown $", [](Process& p, Match&) { p.peers.defaults(p.vrf).enabled = false; }},
   };
   return kRules;

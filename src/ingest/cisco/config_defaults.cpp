@@ -40,7 +40,8 @@ void InterfaceDefaults::read(const Statement& statement) {
       {"[{no}] system default switchport $", [](Self& d, Match& m) { d.switched_ = !m.has(0); }},
       {"[{no}] system default switchport shutdown",
        [](Self& d, Match& m) { d.switched_ports_shut_ = !m.has(0); }},
-      {"switchport default mode {word}", [](Self& d, Match& m) { d.switched_ = m.word() != "routed"; }},
+      {"switchport default mode {word}",
+       [](Self& d, Match& m) { d.switched_ = m.word() != "routed"; }},
       {"system mtu [{number}] $",
        [](Self& d, Match& m) {
          if (m.has(0)) d.port_mtu_ = m.number();
@@ -61,7 +62,8 @@ void InterfaceDefaults::read_block(const Statement& block) {
 // NX-OS's defaults vary by model, but a running configuration shows only what departs from them.
 
 bool InterfaceDefaults::ports_are_switched() const {
-  if (switched_ || reading.model.os != "NXOS") return switched_.value_or(reading.model.os == "ARISTA_EOS");
+  if (switched_ || reading.model.os != "NXOS")
+    return switched_.value_or(reading.model.os == "ARISTA_EOS");
   const auto stated = [&](Constant layer) {
     return std::ranges::count_if(reading.model.interfaces, [&](const Interface& each) {
       return can_switch(each) && each.layer == layer;
@@ -86,7 +88,8 @@ void InterfaceDefaults::settle_layer(Interface& interface, bool ports_switched) 
     }
   }
   if (interface.layer == "L3") interface.switchport.reset();
-  if (interface.layer == "L2" && os != "IOS_XR") complete(interface.switched(), os.starts_with("IOS"));
+  if (interface.layer == "L2" && os != "IOS_XR")
+    complete(interface.switched(), os.starts_with("IOS"));
 }
 
 bool InterfaceDefaults::is_shut(const Interface& interface, bool routed_ports_shut) const {
@@ -108,7 +111,8 @@ void InterfaceDefaults::apply() {
     if (!each.enabled && !each.lines.empty()) each.enabled = !is_shut(each, routed_ports_shut);
     if (!each.mtu && can_switch(each)) each.mtu = port_mtu_;
     if (!each.mtu && each.layer == "L3" && each.type != "IF_LOOPBACK") each.mtu = routed_mtu_;
-    if (each.type == "IF_TUNNEL_UNKNOWN" && each.tunnel_destination && !each.tunnel_destination->v6) {
+    if (each.type == "IF_TUNNEL_UNKNOWN" && each.tunnel_destination &&
+        !each.tunnel_destination->v6) {
       each.type = "IF_TUNNEL_GRE4";
     }
     if (each.type == "IF_TE_TUNNEL" && !each.addresses.empty()) each.type = "IF_TUNNEL_UNKNOWN";

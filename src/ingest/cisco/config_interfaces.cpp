@@ -131,7 +131,8 @@ void read_setting(Port& port, const Statement& statement) {
       {"mac-address {word}", [](Port& p, Match& m) { p.self.mac = parse_mac_address(m.word()); }},
       {"[no] switchport",
        [](Port& p, Match& m) { read_switchport(p.reading, p.self, m.statement); }},
-      {"standby|hsrp|vrrp", [](Port& p, Match& m) { read_gateway(p.reading, p.self, m.statement); }},
+      {"standby|hsrp|vrrp",
+       [](Port& p, Match& m) { read_gateway(p.reading, p.self, m.statement); }},
       {"ip|ipv6 virtual-router address {host}",
        [](Port& p, Match& m) { p.self.gateway_addresses.push_back(m.prefix()); }},
       {"apply-group",
@@ -164,8 +165,8 @@ void InterfaceReader::read_block(const Statement& block) {
   const bool absent = words.take("preconfigure");
   const auto names = take_names(words, reading_.model.os);
   if (!names) {
-    return reading_.report(block, fmt::format("expected an interface, or a range of at most {}",
-                                              kLongestRange));
+    return reading_.report(
+        block, fmt::format("expected an interface, or a range of at most {}", kLongestRange));
   }
   const bool switched = words.contains("l2transport");
   const std::string_view vrf = words.take("vrf") ? words.peek() : "";

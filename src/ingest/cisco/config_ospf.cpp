@@ -40,7 +40,8 @@ void add_network(Process& process, const IpSubnet& prefix, int64_t area) {
 void add_wildcard_network(Process& process, Match& m) {
   const auto wildcard = static_cast<uint32_t>(m.address(1).bits);
   // IOS takes a mask in place of a wildcard too.
-  const std::optional<int> length = mask_length(~wildcard) ? mask_length(~wildcard) : mask_length(wildcard);
+  const std::optional<int> length =
+      mask_length(~wildcard) ? mask_length(~wildcard) : mask_length(wildcard);
   if (!length) return process.reading.report(m.statement, "expected a wildcard without gaps");
   add_network(process, {m.address(), *length}, m.number(2));
 }
@@ -88,7 +89,9 @@ void read_process(Process process, const Statement& block) {
       {"redistribute|default-information",
        [](Process& p, Match&) { p.findings.redistributing.emplace(p.vrf, p.id); }},
       {"vrf {word}",
-       [](Process& p, Match& m) { read_process({p.reading, p.findings, p.id, m.word()}, m.statement); }},
+       [](Process& p, Match& m) {
+         read_process({p.reading, p.findings, p.id, m.word()}, m.statement);
+       }},
   };
   process.findings.process_by_vrf.try_emplace(process.vrf, process.id);
   kRules.apply_beneath(process, block);

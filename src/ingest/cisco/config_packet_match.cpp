@@ -18,7 +18,8 @@ constexpr std::string_view kAddressGroup = "object-group|addrgroup|net-group";
 void add_range(IpAddress first, const IpAddress& last, Subnets& subnets) {
   while (first <= last) {
     IpSubnet block{first, first.width()};
-    for (IpSubnet wider = block; --wider.length >= 0 && wider.first() == first && wider.last() <= last;) {
+    for (IpSubnet wider = block;
+         --wider.length >= 0 && wider.first() == first && wider.last() <= last;) {
       block = wider;
     }
     subnets.push_back(block);
@@ -41,7 +42,8 @@ bool take_port_test(Words& words, NumberSet& ports) {
   }
   if (test != "eq" && test != "neq") return true;
   NumberSet listed(*port, *port);
-  for (; const auto next = port_number(words.peek()); words.take()) listed.add(NumberSet(*next, *next));
+  for (; const auto next = port_number(words.peek()); words.take())
+    listed.add(NumberSet(*next, *next));
   if (test == "eq") ports.add(listed);
   if (test == "neq") {
     NumberSet others(0, UINT16_MAX);
@@ -114,7 +116,8 @@ class MatchReader {
     if (words.take("any|any4|any6")) return true;
     if (!words.take(kAddressGroup)) return take_subnet(words, subnets.emplace());
     subnets.emplace();
-    if (!for_each_member(words.take(), [&](Words& member) { return take_member(member, *subnets); })) {
+    if (!for_each_member(words.take(),
+                         [&](Words& member) { return take_member(member, *subnets); })) {
       subnets.reset();
       match_.over_approximated = true;
     }
@@ -130,7 +133,8 @@ class MatchReader {
       const std::optional<IpAddress> last = words.take_address();
       if (!first || !last || first->v6 != last->v6) return false;
       add_range(*first, *last, subnets);
-    } else if (const auto prefix = words.peek(1) == "0.0.0.0" ? std::nullopt : words.take_prefix()) {
+    } else if (const auto prefix =
+                   words.peek(1) == "0.0.0.0" ? std::nullopt : words.take_prefix()) {
       subnets.push_back(*prefix);
     } else {
       return take_subnet(words, subnets);

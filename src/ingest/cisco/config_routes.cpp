@@ -28,7 +28,8 @@ bool take_detail(Words& words, NextHop& hop, std::string_view& vrf, bool is_frr)
     hop.type = "UNDEFINED";
   } else if (words.take("tag|track|metric|label|table|vni|router-mac-address|color|weight")) {
     // The value goes with the keyword.
-  } else if (const auto address = parse_ip_address(words.peek().substr(0, words.peek().find('/')))) {
+  } else if (const auto address =
+                 parse_ip_address(words.peek().substr(0, words.peek().find('/')))) {
     hop.address = address;
   } else if (starts_with_digit(words.peek()) || words.peek().find("::") != std::string_view::npos) {
     return words.take_number(UINT8_MAX).has_value();

@@ -34,7 +34,8 @@ class BraceReader {
     if (next == '[' || next == ']') in_list_ = next == '[';
     if (next == '[') list_start_ = words_.size();
     if (next == '{') blocks_.push_back(end_statement());
-    if (next == ';' || next == '}' || (next == '\n' && (!in_list_ || is_command()))) end_statement();
+    if (next == ';' || next == '}' || (next == '\n' && (!in_list_ || is_command())))
+      end_statement();
     if (next == '}') close_block();
   }
 
@@ -80,7 +81,7 @@ class BraceReader {
 
   /// Gives the statement's last node.
   Node* end_statement() {
-    Words path(std::span(words_).first(list_start_.value_or(words_.size())));
+    Words path{std::span(words_).first(list_start_.value_or(words_.size()))};
     const std::span<const Token> items = std::span(words_).subspan(path.tokens().size());
     std::string_view verb = is_command() ? path.take() : "";
     while (is_one_of(path.peek(), "inactive:|replace:|protect:|delete:")) {

@@ -96,7 +96,8 @@ std::optional<IcmpMessage> icmp_message(std::string_view word, bool v6) {
   const size_t dot = both.find('.');
   const std::optional<uint32_t> type = up_to(both.substr(0, dot), UINT8_MAX);
   if (!type) return std::nullopt;
-  return IcmpMessage{*type, dot == both.npos ? std::nullopt : up_to(both.substr(dot + 1), UINT8_MAX)};
+  return IcmpMessage{*type,
+                     dot == both.npos ? std::nullopt : up_to(both.substr(dot + 1), UINT8_MAX)};
 }
 
 }  // namespace trawl::ingest

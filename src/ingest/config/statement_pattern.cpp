@@ -92,24 +92,16 @@ bool StatementPattern::take(const Step& step, Match& match) {
     return true;
   };
   switch (step.kind) {
-    case Step::kChoice:
-      return words.take(step.text);
-    case Step::kNumber:
-      return keep(value.number, words.take_number());
+    case Step::kChoice: return words.take(step.text);
+    case Step::kNumber: return keep(value.number, words.take_number());
     case Step::kVlan:
       return words.peek() != "0" && keep(value.number, words.take_number(kLastVlan));
-    case Step::kAs:
-      return keep(value.number, parse_as_number(words.peek())) && skip();
-    case Step::kArea:
-      return keep(value.number, parse_ospf_area(words.peek())) && skip();
-    case Step::kAddress:
-      return keep(value.prefix.address, words.take_address());
-    case Step::kPrefix:
-      return keep(value.prefix, words.take_prefix());
-    case Step::kHost:
-      return keep(value.prefix, words.take_prefix_or_host());
-    default:
-      return skip();
+    case Step::kAs: return keep(value.number, parse_as_number(words.peek())) && skip();
+    case Step::kArea: return keep(value.number, parse_ospf_area(words.peek())) && skip();
+    case Step::kAddress: return keep(value.prefix.address, words.take_address());
+    case Step::kPrefix: return keep(value.prefix, words.take_prefix());
+    case Step::kHost: return keep(value.prefix, words.take_prefix_or_host());
+    default: return skip();
   }
 }
 

@@ -27,7 +27,8 @@ bool is_one_of(std::string_view word, std::string_view choices) {
   for (size_t start = 0; start + word.size() <= choices.size(); ++start) {
     const size_t end = start + word.size();
     const bool whole = end == choices.size() || choices[end] == '|';
-    if (whole && choices[start] == word[0] && choices.substr(start, word.size()) == word) return true;
+    if (whole && choices[start] == word[0] && choices.substr(start, word.size()) == word)
+      return true;
     while (start < choices.size() && choices[start] != '|') ++start;
   }
   return false;

@@ -49,7 +49,9 @@ void read_interface(Reading& reading, std::string_view name, const Statement& en
       {"set type aggregate|redundant", [](Port& p, Match&) { p.self.type = "IF_AGGREGATE"; }},
       {"set member", add_members},
       {"set vdom {word}",
-       [](Port& p, Match& m) { p.self.vrf = unquoted(m.word()) == "root" ? "" : unquoted(m.word()); }},
+       [](Port& p, Match& m) {
+         p.self.vrf = unquoted(m.word()) == "root" ? "" : unquoted(m.word());
+       }},
   };
   Port port{reading, reading.model.interfaces[name]};
   port.self.lines.push_back(entry.line);

@@ -100,18 +100,22 @@ const Rules<Stanza>& stanza_rules() {
       {"alias", [](Stanza& s, Match& m) { s.self.description = m.rest.text(); }},
       {"mtu {number}", [](Stanza& s, Match& m) { s.self.mtu = m.number(); }},
       {"link-down yes", [](Stanza& s, Match&) { s.self.enabled = false; }},
-      {"hwaddress [ether] {word}", [](Stanza& s, Match& m) { s.self.mac = parse_mac_address(m.word()); }},
+      {"hwaddress [ether] {word}",
+       [](Stanza& s, Match& m) { s.self.mac = parse_mac_address(m.word()); }},
       {"vrf {word}", [](Stanza& s, Match& m) { s.self.vrf = m.word(); }},
       {"vrf-table", [](Stanza& s, Match&) { s.self.vrf = s.self.name; }},
       {"bond-slaves|bond_slaves|slaves", read_bond},
       {"bridge-ports|bridge_ports", read_bridge},
       {"bridge-vlan-aware yes", [](Stanza& s, Match&) { s.bridges.vlan_aware.push_back(&s.self); }},
       {"bridge-vids", add_vlans},
-      {"bridge-pvid {vlan}", [](Stanza& s, Match& m) { s.self.switched().native_vlan = m.number(); }},
-      {"bridge-access {vlan}", [](Stanza& s, Match& m) { s.self.switched().access_vlan = m.number(); }},
+      {"bridge-pvid {vlan}",
+       [](Stanza& s, Match& m) { s.self.switched().native_vlan = m.number(); }},
+      {"bridge-access {vlan}",
+       [](Stanza& s, Match& m) { s.self.switched().access_vlan = m.number(); }},
       {"vlan-id {vlan}", [](Stanza& s, Match& m) { s.self.vlan = m.number(); }},
       {"vxlan-id|bridge-vlan-vni-map", [](Stanza& s, Match&) { s.self.type = "IF_TUNNEL_VXLAN"; }},
-      {"vxlan-local-tunnelip {address}", [](Stanza& s, Match& m) { s.self.tunnel_source = m.address(); }},
+      {"vxlan-local-tunnelip {address}",
+       [](Stanza& s, Match& m) { s.self.tunnel_source = m.address(); }},
   };
   return kRules;
 }
@@ -130,14 +134,16 @@ void read_stanza(Reading& reading, Bridges& bridges, const Statement& heading,
   }
   for (Statement option : options) {
     if (!option.words.take("gateway")) continue;
-    const NextHop hop{.protocol = "STATIC", .address = option.words.take_address(), .interface = self.name};
+    const NextHop hop{
+        .protocol = "STATIC", .address = option.words.take_address(), .interface = self.name};
     if (!hop.address) reading.report(option, "expected an IP address");
     if (hop.address) reading.model.vrf(self.vrf).static_routes.add({{hop.address->v6}}, hop);
   }
 }
 
 /// A port of a VLAN-aware bridge has the bridge's VLANs, unless it names its own.
-void settle_bridge(DeviceModel& model, const Interface& bridge, const std::vector<std::string>& ports) {
+void settle_bridge(DeviceModel& model, const Interface& bridge,
+                   const std::vector<std::string>& ports) {
   const Switchport shared = bridge.switchport.value_or(Switchport());
   const NumberSet declared = shared.trunk_vlans.value_or(NumberSet());
   for (const NumberRange range : declared.ranges()) {

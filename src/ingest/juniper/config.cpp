@@ -39,12 +39,14 @@ const Rules<Config>& rules() {
        [](Config& c, Match& m) { c.interfaces.assign(m.word(1), m.word()); }},
       {"routing-instances|logical-systems {word}",
        [](Config& c, Match& m) { read_within(c, m.word(), m.tail()); }},
-      {"routing-options|protocols", [](Config& c, Match& m) { c.routing.read(c.vrf, m.statement); }},
+      {"routing-options|protocols",
+       [](Config& c, Match& m) { c.routing.read(c.vrf, m.statement); }},
       {"firewall|policy-options", [](Config& c, Match& m) { c.filters.read(m.statement); }},
       {"system domain-name {word}", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
       {"system management-instance",
        [](Config& c, Match&) {
-         for (const auto* port : {"fxp0", "em0", "me0", "vme"}) c.interfaces.assign(port, "mgmt_junos");
+         for (const auto* port : {"fxp0", "em0", "me0", "vme"})
+           c.interfaces.assign(port, "mgmt_junos");
        }},
   };
   return kRules;

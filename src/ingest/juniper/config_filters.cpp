@@ -44,7 +44,8 @@ void widen(Term& term, Match& /*m*/) { term.match().over_approximated = true; }
 
 const Rules<Term>& term_rules() {
   static const Rules<Term> kRules{
-      {"from {word} $", [](Term& t, Match& m) {
+      {"from {word} $",
+       [](Term& t, Match& m) {
          // A condition by itself, rather than the heading of a block of values.
          if (!m.word().ends_with("address") && !m.word().ends_with("prefix-list")) widen(t, m);
        }},
@@ -55,7 +56,8 @@ const Rules<Term>& term_rules() {
        [](Term& t, Match& m) { t.addresses(m.word()).lists.push_back(m.word(1)); }},
       {"from protocol|next-header|payload-protocol",
        [](Term& t, Match& m) { add_numbers(t, m, protocol_number, t.match().protocols); }},
-      {"from source-port", [](Term& t, Match& m) { add_numbers(t, m, port_number, t.match().source_ports); }},
+      {"from source-port",
+       [](Term& t, Match& m) { add_numbers(t, m, port_number, t.match().source_ports); }},
       {"from destination-port",
        [](Term& t, Match& m) { add_numbers(t, m, port_number, t.match().destination_ports); }},
       {"from port", [](Term& t, Match& m) { add_numbers(t, m, port_number, t.self.either_port); }},
@@ -145,7 +147,8 @@ void FilterReader::finish() {
     const auto either_address = resolve(term.either_address, whole);
     std::vector<PacketMatch> matches{whole};
     add_either(matches, either_address, &PacketMatch::sources, &PacketMatch::destinations);
-    add_either(matches, term.either_port, &PacketMatch::source_ports, &PacketMatch::destination_ports);
+    add_either(matches, term.either_port, &PacketMatch::source_ports,
+               &PacketMatch::destination_ports);
     for (PacketMatch& match : matches) {
       filters_.reading.model.acl_rules.emplace_back(term.rule).match = std::move(match);
     }

@@ -37,7 +37,8 @@ class FilterReader {
   };
 
  private:
-  std::optional<std::vector<IpSubnet>> resolve(const Addresses& addresses, PacketMatch& match) const;
+  std::optional<std::vector<IpSubnet>> resolve(const Addresses& addresses,
+                                               PacketMatch& match) const;
 
   Filters filters_;
 };

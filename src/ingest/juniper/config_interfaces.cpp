@@ -54,7 +54,9 @@ void read_family(Port& p, Match& m) {
       {"address {host}", add_address},
       {"filter {input|output|input-list|output-list} {word}", apply_filter},
       {"port-mode|interface-mode {word}",
-       [](Port& q, Match& v) { q.port.switched().mode = v.word() == "trunk" ? "TRUNK" : "ACCESS"; }},
+       [](Port& q, Match& v) {
+         q.port.switched().mode = v.word() == "trunk" ? "TRUNK" : "ACCESS";
+       }},
       {"vlan members {word}", add_membership},
       {"vlan-id|vlan-id-list {word}", add_membership},
       {"native-vlan-id [{vlan}]",
@@ -75,7 +77,9 @@ void read_family(Port& p, Match& m) {
 }
 
 /// A tag may follow its protocol: `0x8100.20`.
-std::optional<int64_t> tag_of(std::string_view word) { return parse_integer(trailing_number(word)); }
+std::optional<int64_t> tag_of(std::string_view word) {
+  return parse_integer(trailing_number(word));
+}
 
 const Rules<Port>& port_rules();
 
@@ -100,7 +104,8 @@ const Rules<Port>& port_rules() {
        [](Port& p, Match& m) {
          if (type_from_name(m.word()) == "IF_AGGREGATE") p.self.aggregate = m.word();
        }},
-      {"native-vlan-id {vlan}", [](Port& p, Match& m) { p.port.switched().native_vlan = m.number(); }},
+      {"native-vlan-id {vlan}",
+       [](Port& p, Match& m) { p.port.switched().native_vlan = m.number(); }},
       {"vlan-id {word}", [](Port& p, Match& m) { p.self.vlan = tag_of(m.word()); }},
       {"vlan-tags outer {word} [inner {word}]",
        [](Port& p, Match& m) {
@@ -135,19 +140,22 @@ void InterfaceReader::read(std::string_view vrf, const Statement& statement) {
   const std::string_view parent = parent_name(name.text);
   Interface& self = reading_.model.interfaces[name.text];
   add_line(self.lines, name.line);
-  Port port{reading_, memberships_, vrf, parent.empty() ? self : reading_.model.interfaces[parent], self};
+  Port port{reading_, memberships_, vrf, parent.empty() ? self : reading_.model.interfaces[parent],
+            self};
   port_rules().apply(port, setting);
 }
 
 void InterfaceReader::read_vlan(const Statement& statement) {
   static const Rules<VlanBlock> kRules{
       {"vlan-id none|all"},
-      {"vlan-id {vlan}", [](VlanBlock& v, Match& m) { v.self.ids = NumberSet(m.number(), m.number()); }},
+      {"vlan-id {vlan}",
+       [](VlanBlock& v, Match& m) { v.self.ids = NumberSet(m.number(), m.number()); }},
       {"vlan-id-list|vlan-range {word}",
        [](VlanBlock& v, Match& m) {
          v.self.ids.add(v.reading.vlans(m.statement, m.word()).value_or(NumberSet()));
        }},
-      {"l3-interface|routing-interface {word}", [](VlanBlock& v, Match& m) { v.self.gateway = m.word(); }},
+      {"l3-interface|routing-interface {word}",
+       [](VlanBlock& v, Match& m) { v.self.gateway = m.word(); }},
       {"interface {word}", [](VlanBlock& v, Match& m) { v.self.units.push_back(m.word()); }},
   };
   Statement setting = statement;
@@ -166,7 +174,8 @@ void InterfaceReader::add_vlans() {
     if (Interface* gateway = find_unit(model, named.gateway)) gateway->vlan = first;
     for (const std::string_view unit : named.units) {
       const std::string_view parent = parent_name(unit);
-      const auto switched = memberships_.find(model.interfaces.find(parent.empty() ? unit : parent));
+      const auto switched =
+          memberships_.find(model.interfaces.find(parent.empty() ? unit : parent));
       if (switched != memberships_.end()) switched->second.push_back({name});
       model.vlans[first].members.emplace_back(unit);
     }
@@ -180,7 +189,8 @@ void InterfaceReader::settle_members(Interface& port, const std::vector<Token>& 
   NumberSet all;
   for (const Token& member : members) {
     const auto named = vlans_.find(member.text);
-    std::optional<NumberSet> ids = named != vlans_.end() ? named->second.ids : parse_vlans(member.text);
+    std::optional<NumberSet> ids =
+        named != vlans_.end() ? named->second.ids : parse_vlans(member.text);
     if (member.text == "all") ids = all_vlans();
     if (member.text == "default" && !ids) ids = NumberSet(1, 1);
     if (!ids) {

@@ -33,7 +33,8 @@ void add_route(Routing& routing, Match& m) {
   NextHop hop{.protocol = "STATIC"};
   if (m.rest.take("next-hop|qualified-next-hop") && !m.rest.empty()) {
     hop.address = m.rest.take_address();
-    if (!hop.address && (starts_with_digit(m.rest.peek()) || m.rest.peek().find("::") != table.npos)) {
+    if (!hop.address &&
+        (starts_with_digit(m.rest.peek()) || m.rest.peek().find("::") != table.npos)) {
       return routing.reading.report(
           m.statement, fmt::format("expected a next hop, found \"{}\"", m.rest.peek()));
     }
@@ -110,7 +111,8 @@ void RoutingReader::read(std::string_view vrf, const Statement& statement) {
       {"protocols bgp group {word} neighbor {word}", read_neighbor},
       {"protocols bgp group {word}",
        [](Routing& r, Match& m) { read_peer(r, r.peers.group(r.vrf, m.word()), m.tail()); }},
-      {"protocols bgp", [](Routing& r, Match& m) { read_peer(r, r.peers.defaults(r.vrf), m.tail()); }},
+      {"protocols bgp",
+       [](Routing& r, Match& m) { read_peer(r, r.peers.defaults(r.vrf), m.tail()); }},
       {"protocols ospf area {area}", read_area},
       {"protocols ospf export", [](Routing& r, Match&) { r.instance.ospf_exports = true; }},
   };

@@ -20,7 +20,7 @@ struct PacketMatch {
 struct AclRule {
   std::string acl;
   SourceLines lines;
-  Constant action;    ///< Of AclAction.
+  Constant action;  ///< Of AclAction.
   std::string description;
   PacketMatch match;
 };

@@ -28,7 +28,8 @@ void read_interface(Config& config, Match& block) {
       {"ipv4|ipv6 [primary] address|secondary {host} [prefix-length {number}]", add_address},
       {"ipv4 primary prefix-length {number}",
        [](Config& c, Match& m) {
-         if (!c.port->addresses.empty()) c.port->addresses.back().length = std::min<int64_t>(m.number(), 32);
+         if (!c.port->addresses.empty())
+           c.port->addresses.back().length = std::min<int64_t>(m.number(), 32);
        }},
       {"description {word}", [](Config& c, Match& m) { c.port->description = m.word(); }},
       {"admin-state disable", [](Config& c, Match&) { c.port->enabled = false; }},
@@ -71,13 +72,17 @@ void read_router(Config& config, Match& block) {
       {"interface {word}", read_interface},
       {"autonomous-system {as}", [](Config& c, Match& m) { c.as_numbers[c.vrf] = m.number(); }},
       {"bgp router-id {address}",
-       [](Config& c, Match& m) { c.reading.model.vrf(c.vrf).bgp_process().router_id = m.address(); }},
-      {"bgp group {word}", [](Config& c, Match& m) { read_peer(c, c.peers.group(c.vrf, m.word()), m.tail()); }},
+       [](Config& c, Match& m) {
+         c.reading.model.vrf(c.vrf).bgp_process().router_id = m.address();
+       }},
+      {"bgp group {word}",
+       [](Config& c, Match& m) { read_peer(c, c.peers.group(c.vrf, m.word()), m.tail()); }},
       {"bgp neighbor {address}", read_neighbor},
       {"static-routes route {prefix} route-type unicast next-hop|indirect {address}", add_route},
       {"static-routes route {prefix} route-type unicast blackhole", add_route},
   };
-  config.vrf = block.word() == "Base" || block.statement.words.contains("ies") ? kDefaultVrf : block.word();
+  config.vrf =
+      block.word() == "Base" || block.statement.words.contains("ies") ? kDefaultVrf : block.word();
   kRules.apply(config, block.tail());
 }
 

@@ -42,7 +42,8 @@ struct Config {
 void read_interface(Config& config, Match& block) {
   static const Rules<Config> kRules{
       {"[layer2|layer3] units {word}", read_interface},
-      {"[layer3] ip {word}", [](Config& c, Match& m) { c.addresses.emplace_back(c.port, m.values[0].token); }},
+      {"[layer3] ip {word}",
+       [](Config& c, Match& m) { c.addresses.emplace_back(c.port, m.values[0].token); }},
       {"[layer3] ipv6 address {word}",
        [](Config& c, Match& m) { c.addresses.emplace_back(c.port, m.values[0].token); }},
       {"[layer3] mtu {number}", [](Config& c, Match& m) { c.port->mtu = m.number(); }},
@@ -79,7 +80,8 @@ void read_peer(Config& config, Match& block) {
   Words& words = block.rest;
   if (words.take("peer-as")) peer.settings.peer_as = parse_as_number(words.peek());
   if (words.take("enable")) peer.settings.enabled = words.peek() != "no";
-  if (words.take("peer-address") && words.take("ip") && !words.empty()) peer.address = words.tokens()[0];
+  if (words.take("peer-address") && words.take("ip") && !words.empty())
+    peer.address = words.tokens()[0];
 }
 
 void read_router(Config& config, Match& block) {
@@ -90,7 +92,8 @@ void read_router(Config& config, Match& block) {
        }},
       {"routing-table ip|ipv6 static-route {word}", read_route},
       {"protocol bgp local-as {as}", [](Config& c, Match& m) { c.bgp().as_number = m.number(); }},
-      {"protocol bgp router-id {address}", [](Config& c, Match& m) { c.bgp().router_id = m.address(); }},
+      {"protocol bgp router-id {address}",
+       [](Config& c, Match& m) { c.bgp().router_id = m.address(); }},
       {"protocol bgp peer-group {word} peer {word}", read_peer},
   };
   config.reading.model.vrf(config.name.first = block.word());
@@ -118,7 +121,8 @@ void read_config(std::string_view text, Reading& reading) {
   Config config{reading};
   tree.for_each_statement([&](const Statement& statement) { rules().apply(config, statement); });
   for (const auto& [port, word] : config.addresses) {
-    if (const std::optional<IpSubnet> address = config.resolve(word)) port->addresses.push_back(*address);
+    if (const std::optional<IpSubnet> address = config.resolve(word))
+      port->addresses.push_back(*address);
   }
   for (const auto& [name, route] : config.routes) {
     if (route.prefix) reading.model.vrf(name.first).static_routes.add(*route.prefix, route.hop);

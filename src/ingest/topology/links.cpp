@@ -106,11 +106,11 @@ class CableFinder {
   bool sees(const Outline& far, uint32_t near, const Outline::Sighting& sighting) const {
     const std::string* far_port = far.find_port(sighting.port);
     return far_port != nullptr && std::ranges::any_of(far.sightings, [&](const auto& back) {
-      if (back.local_port != *far_port) return false;
-      const std::string* port = devices_[near].find_port(back.port);
-      return port != nullptr && *port == sighting.local_port &&
-             std::ranges::binary_search(names_.find(back.device), near);
-    });
+             if (back.local_port != *far_port) return false;
+             const std::string* port = devices_[near].find_port(back.port);
+             return port != nullptr && *port == sighting.local_port &&
+                    std::ranges::binary_search(names_.find(back.device), near);
+           });
   }
 
   const std::vector<Outline>& devices_;

@@ -40,8 +40,10 @@ Outline::Outline(std::string device_name, const DeviceModel& model)
     const uint32_t number = ports_.size() - 1;
     port_labels_.emplace_back(name_label(each.name), number);
     if (each.mac) port_labels_.emplace_back(mac_label(*each.mac), number);
-    if (!each.description.empty()) port_labels_.emplace_back(description_label(each.description), number);
-    for (const IpSubnet& subnet : each.addresses) addresses.push_back(address_of(subnet, each, model));
+    if (!each.description.empty())
+      port_labels_.emplace_back(description_label(each.description), number);
+    for (const IpSubnet& subnet : each.addresses)
+      addresses.push_back(address_of(subnet, each, model));
     for (const auto* heard : {&each.cdp, &each.lldp}) {
       for (const DiscoveredNeighbor& neighbor : *heard) {
         sightings.push_back({std::string(port), neighbor.device, neighbor.port});
@@ -50,11 +52,14 @@ Outline::Outline(std::string device_name, const DeviceModel& model)
   }
   for (const auto& [vrf_name, vrf] : model.vrfs) {
     if (!vrf.bgp) continue;
-    for (const auto& [address, neighbor] : vrf.bgp->neighbors) bgp_peers.emplace_back(vrf_name, address);
+    for (const auto& [address, neighbor] : vrf.bgp->neighbors)
+      bgp_peers.emplace_back(vrf_name, address);
   }
   std::ranges::sort(port_labels_);
   std::ranges::stable_sort(addresses, {}, ip_of);
-  const auto same = [](const Address& a, const Address& b) { return ip_of(a) == ip_of(b) && a.vrf == b.vrf && a.enabled == b.enabled; };
+  const auto same = [](const Address& a, const Address& b) {
+    return ip_of(a) == ip_of(b) && a.vrf == b.vrf && a.enabled == b.enabled;
+  };
   addresses.erase(std::unique(addresses.begin(), addresses.end(), same), addresses.end());
   addresses.shrink_to_fit();
   ports_.shrink_to_fit();
@@ -63,7 +68,8 @@ Outline::Outline(std::string device_name, const DeviceModel& model)
 
 const std::string* Outline::find_port(std::string_view announced) const {
   const std::optional<MacAddress> mac = parse_mac_address(announced);
-  for (const uint64_t label : {mac ? mac_label(*mac) : name_label(announced), description_label(announced)}) {
+  for (const uint64_t label :
+       {mac ? mac_label(*mac) : name_label(announced), description_label(announced)}) {
     const auto found = std::ranges::equal_range(port_labels_, label, {},
                                                 [](const auto& each) { return each.first; });
     if (found.empty()) continue;

@@ -36,13 +36,14 @@ struct Outline {
   std::string name;
   std::string hostname;
   std::string domain;
-  std::vector<Address> addresses;                           ///< In order of address.
+  std::vector<Address> addresses;                            ///< In order of address.
   std::vector<std::pair<std::string, IpAddress>> bgp_peers;  ///< By VRF; in order.
   std::vector<Sighting> sightings;
 
  private:
   std::vector<std::string> ports_;
-  std::vector<std::pair<uint64_t, uint32_t>> port_labels_;  ///< A label's hash and its port; in order.
+  std::vector<std::pair<uint64_t, uint32_t>>
+      port_labels_;  ///< A label's hash and its port; in order.
 };
 
 }  // namespace trawl::ingest

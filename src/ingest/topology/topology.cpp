@@ -48,15 +48,17 @@ const Topology::Owner* Topology::best_of(std::span<const Owner> owners, const Sc
 int Topology::likelihood(size_t device, std::string_view vrf, const Owner& owner) const {
   const bool same_name = owner.address->vrf == vrf;
   if (owner.device == device && same_name) return INT16_MIN;
-  const bool cabled = std::ranges::binary_search(cables_[device], owner.device, {}, &Cable::far_device);
+  const bool cabled =
+      std::ranges::binary_search(cables_[device], owner.device, {}, &Cable::far_device);
   return (same_name ? kSameVrfName : 0) + (cabled ? kCabled : 0) +
          (owner.address->enabled ? kEnabled : 0);
 }
 
 bool Topology::peers_with(const Owner& owner, const Outline& device) const {
   const auto& peers = devices_[owner.device].bgp_peers;
-  const auto in_vrf = std::ranges::equal_range(
-      peers, owner.address->vrf, {}, [](const auto& peer) -> const std::string& { return peer.first; });
+  const auto in_vrf =
+      std::ranges::equal_range(peers, owner.address->vrf, {},
+                               [](const auto& peer) -> const std::string& { return peer.first; });
   if (in_vrf.size() <= device.addresses.size()) {
     return std::ranges::any_of(in_vrf, [&](const auto& peer) { return device.owns(peer.second); });
   }
@@ -79,7 +81,8 @@ void Topology::connect_bgp(size_t device, std::string_view vrf, const IpAddress&
     const Outline::Address& owned = *owner.address;
     if (neighbor.peer_as && owned.as_number == neighbor.peer_as) score += kExpectedAs;
     if (peers_with(owner, devices_[device])) score += kPeersBack;
-    if (owned.bgp_router_id && owned.bgp_router_id == neighbor.peer_router_id) score += kExpectedRouterId;
+    if (owned.bgp_router_id && owned.bgp_router_id == neighbor.peer_router_id)
+      score += kExpectedRouterId;
     return score;
   });
   if (peer == nullptr) return;
@@ -106,7 +109,8 @@ void Topology::connect(size_t device, DeviceModel& model) const {
   }
   for (auto& [name, vrf] : model.vrfs) {
     if (!vrf.bgp) continue;
-    for (auto& [address, neighbor] : vrf.bgp->neighbors) connect_bgp(device, name, address, neighbor);
+    for (auto& [address, neighbor] : vrf.bgp->neighbors)
+      connect_bgp(device, name, address, neighbor);
   }
   for (OspfNeighbor& neighbor : model.ospf_neighbors) connect_ospf(device, model, neighbor);
 }
