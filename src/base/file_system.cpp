@@ -213,6 +213,13 @@ File FileSystem::create_nameless(const std::string& folder) const {
   return file;
 }
 
+File FileSystem::create(const std::string& path) const {
+  const auto call = [&] {
+    return ::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  };
+  return {*this, require("create", path, call), path};
+}
+
 File FileSystem::create_in_memory(const std::string& label) const {
   const auto call = [] { return ::memfd_create("trawl", MFD_CLOEXEC); };
   return {*this, require("make room for", label, call), label};

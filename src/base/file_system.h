@@ -92,6 +92,9 @@ class FileSystem {
   /// Creates a file on the disk of `folder` that has no name, and so goes when it is closed.
   File create_nameless(const std::string& folder) const;
 
+  /// Creates a file, or empties the one that is there.
+  File create(const std::string& path) const;
+
   /// Creates a file that lives in memory. `label` stands for its path in messages.
   File create_in_memory(const std::string& label) const;
 

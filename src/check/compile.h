@@ -23,6 +23,7 @@ struct Options {
   const ModuleSource* modules = nullptr;  ///< Without one, no import is found.
   std::string arguments_json;             ///< An object of `@query` arguments, or empty.
   std::vector<NamedArgument> arguments;   ///< These win over those of `arguments_json`.
+  bool shared_arguments = false;          ///< Those that the query does not take are ignored.
   /// The plan is for analysis only: a library is accepted, and missing arguments are made up.
   bool lint = false;
   const Catalog* catalog = &data_model();

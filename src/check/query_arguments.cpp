@@ -120,7 +120,7 @@ std::optional<std::vector<Argument>> read_query_arguments(Program& program,
   if (!given) return std::nullopt;
   std::span<const syntax::Parameter> parameters;
   if (function != nullptr) parameters = function->syntax->parameters;
-  report_unknown(*given, parameters, place, program.reporter);
+  if (!options.shared_arguments) report_unknown(*given, parameters, place, program.reporter);
 
   std::vector<Argument> arguments;
   for (size_t i = 0; i < parameters.size(); ++i) {

@@ -18,10 +18,12 @@ namespace {
 constexpr std::string_view kExamples = R"(Examples:
   trawl run --demo -e 'foreach d in network.devices select {d.name, d.platform.os}'
   trawl run --snapshot backups/ audit.nqe --format csv
+  trawl check --snapshot backups/ --html report.html
+  trawl find 192.0.2.104 --demo
   trawl import backups/ --into fleet.trawl
   trawl schema devices.interfaces
 
-Exit status: 0 success; 2 wrong usage, or a query that does not compile;
+Exit status: 0 success; 1 `check` found violations; 2 wrong usage, or a query that does not compile;
 3 a query failed while running; 4 input or a store could not be read or written.)";
 
 using Take = std::function<void(const std::string&)>;
@@ -52,9 +54,10 @@ void add_row_format(CLI::App& command, Settings& settings) {
   add_format(command, settings, "table (the default), csv, json, jsonl or markdown");
 }
 
-void add_query_options(CLI::App& command, Settings& settings) {
+void add_query_options(CLI::App& command, Settings& settings,
+                       const char* files = "Query files; - is standard input") {
   engine::QueryOptions& query = settings.query;
-  command.add_option("FILE", settings.files, "Query files; - is standard input")->type_name("");
+  command.add_option("FILE", settings.files, files)->type_name("");
   add(command, "-e,--expression", "TEXT", "The query itself", [&](const std::string& text) {
     settings.expression = decode_text(text);
   })->multi_option_policy(CLI::MultiOptionPolicy::Throw);
@@ -118,8 +121,49 @@ void declare_explain(CLI::App& command, Settings& settings) {
   settings.query.optimizer.explain = true;
 }
 
+void add_secrets_flag(CLI::App& command, Settings& settings) {
+  command.add_flag("--show-secrets", settings.show_secrets,
+                   "Leave passwords, keys and SNMP communities unmasked");
+}
+
+void declare_check(CLI::App& command, Settings& settings) {
+  add_query_options(command, settings, "Query files, or folders of them; by default, the library");
+  add(command, "-f,--format", "FORMAT",
+      "table (the default), csv, json, jsonl, markdown, junit, sarif or html",
+      [&](const std::string& text) { settings.report_format = parse_report_format(text); });
+  for (const char* option : {"--junit", "--sarif", "--html"}) {
+    add(command, option, "FILE", "Write the report to a file in that format too",
+        [&settings, option](const std::string& path) {
+          settings.report_files.emplace_back(parse_report_format(option + 2), path);
+        });
+  }
+  add(command, "--rows", "N", "The most rows of a check in a table, Markdown or HTML, or all",
+      [&](const std::string& text) { settings.most_rows = parse_rows(text); });
+  add_secrets_flag(command, settings);
+  command.add_flag("--list", settings.list_checks, "Name the checks, and run none");
+  add_run_options(command, settings);
+}
+
+void declare_diff(CLI::App& command, Settings& settings) {
+  add_query_options(command, settings,
+                    "A query file, unless -e is given; then BEFORE and AFTER, two snapshots");
+  add_row_format(command, settings);
+  command.add_flag("--exit-code", settings.exit_code,
+                   "Exit with status 1 if there is a difference");
+  add_run_options(command, settings);
+}
+
+void declare_find(CLI::App& command, Settings& settings) {
+  add(command, "WHAT", "", "An IP address, a subnet, a MAC address or any text",
+      [&](const std::string& text) { settings.target = decode_text(text); })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add_row_format(command, settings);
+  add_secrets_flag(command, settings);
+  add_run_options(command, settings);
+}
+
 void declare_lint(CLI::App& command, Settings& settings) {
-  add_query_options(command, settings);
+  add_query_options(command, settings, "Query files, or folders of them; - is standard input");
   add_format(command, settings, "text (the default); or rows of csv, json, jsonl or markdown");
 }
 
@@ -155,8 +199,11 @@ struct Entry {
 
 constexpr auto kCommands = std::to_array<Entry>({
     {"run", "Run queries and print their rows", declare_run, run_command},
+    {"check", "Run queries as checks, and report violations", declare_check, check_command},
+    {"diff", "Compare a query's rows in two snapshots", declare_diff, diff_command},
+    {"find", "Say where an address or some text is", declare_find, find_command},
     {"explain", "Print a query's optimized plan, and why", declare_explain, explain_command},
-    {"lint", "Check queries without running them", declare_lint, lint_command},
+    {"lint", "Look for mistakes in queries, without running them", declare_lint, lint_command},
     {"import", "Add a snapshot to a store", declare_import, import_command},
     {"snapshots", "List the snapshots in a store", declare_snapshots, snapshots_command},
     {"schema", "Describe the data model", declare_schema, schema_command},

@@ -85,12 +85,17 @@ Stream& standard_error() {
   return stream;
 }
 
+void print_while_read(const std::function<void()>& print) {
+  try {
+    print();
+    standard_output().flush();
+  } catch (const ClosedPipe&) {
+    standard_output() = Stream(STDOUT_FILENO);  // Drops what it held.
+  }
+}
+
 void print_error(std::string_view message) { print_labelled("error", Style::kRed, message); }
 void print_warning(std::string_view message) { print_labelled("warning", Style::kYellow, message); }
 void print_remark(std::string_view message) { standard_error().write(harmless(message) + '\n'); }
-
-std::string count_of(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 }  // namespace trawl::cli

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/plural.h"
 #include "output/sink.h"
 
 namespace trawl::cli {
@@ -39,12 +40,13 @@ class Stream {
 Stream& standard_output();
 Stream& standard_error();
 
+/// Calls `print` and flushes standard output, for a command whose exit status must outlast a closed
+/// pipe.
+void print_while_read(const std::function<void()>& print);
+
 // Each prints one line on standard error. The text may come from anywhere.
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
 void print_remark(std::string_view message);
-
-/// As in "1 row" and "2 rows".
-std::string count_of(uint64_t count, std::string_view noun);
 
 }  // namespace trawl::cli

@@ -30,9 +30,14 @@ ExitStatus lint_command(const Settings& settings) {
                            {"advice"},
                            {"suggestion"}});
   ExitStatus worst = kSuccess;
-  for (size_t i = 0, count = count_queries(settings); i < count; ++i) {
+  count_queries(settings);
+  for (const engine::QueryFile& file : settings.expression
+                                           ? std::vector<engine::QueryFile>(1)
+                                           : engine::list_query_files(settings.files)) {
     try {
-      const engine::Query query = engine::Query::lint(read_query(settings, i), settings.query);
+      const engine::Query query =
+          engine::Query::lint(settings.expression ? read_query(settings, 0) : file.read(),
+                              file.with_root(settings.query));
       as_rows ? list_diagnostics(query, listing) : print_diagnostics(query);
       if (!query.compiled()) worst = std::max(worst, kWrongUsage);
     } catch (const Error& error) {

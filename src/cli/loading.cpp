@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "builtins/oui_table.h"
 #include "cli/console.h"
 
 namespace trawl::cli {
@@ -31,6 +32,38 @@ void print_notes(const ingest::Report& report, size_t most) {
   if (notes.size() > most) {
     print_remark(fmt::format("and {} more; `trawl import` lists them all", notes.size() - most));
   }
+}
+
+std::shared_ptr<const View> open_snapshot(const engine::Origin& origin, const Settings& settings) {
+  constexpr size_t kMostNotes = 10;
+  const ingest::Opened opened = engine::open_snapshot(origin, Loading(settings).options());
+  print_notes(opened.report, kMostNotes);
+  return opened.snapshot;
+}
+
+engine::Origin given_origin(const Settings& settings) {
+  return settings.origin.is_given() ? settings.origin : engine::Origin{settings.default_snapshot};
+}
+
+std::shared_ptr<const View> open_given_snapshot(const Settings& settings) {
+  const engine::Origin origin = given_origin(settings);
+  return origin.is_given() ? open_snapshot(origin, settings) : nullptr;
+}
+
+std::shared_ptr<const View> open_needed_snapshot(const Settings& settings) {
+  if (auto snapshot = open_given_snapshot(settings)) return snapshot;
+  throw Error(Error::Kind::kUsage,
+              "no snapshot is given; pass `--snapshot PATH`, or try it with `--demo`");
+}
+
+exec::RunOptions run_options(const Settings& settings) {
+  static builtins::OuiTable oui;
+  exec::RunOptions options = settings.run;
+  for (const std::string& path : settings.oui_files) {
+    oui.add_registry(path, local_files().read(path));
+    options.oui = &oui;
+  }
+  return options;
 }
 
 }  // namespace trawl::cli

@@ -5,7 +5,7 @@
 #include "cli/progress.h"
 #include "cli/settings.h"
 
-/// What `run` and `import` share.
+/// What the commands that read a network share.
 namespace trawl::cli {
 
 /// Shows the progress of reading a network's files while it lives.
@@ -23,5 +23,20 @@ class Loading {
 
 /// Tells of input that was skipped or could not be read: the `most` gravest notes, then a count.
 void print_notes(const ingest::Report& report, size_t most = SIZE_MAX);
+
+/// Opens a network for queries, and tells of the gravest notes.
+std::shared_ptr<const View> open_snapshot(const engine::Origin& origin, const Settings& settings);
+
+/// What the command line names, or else TRAWL_SNAPSHOT.
+engine::Origin given_origin(const Settings& settings);
+
+/// Null if none is given.
+std::shared_ptr<const View> open_given_snapshot(const Settings& settings);
+
+/// Throws an Error of kind kUsage if none is given.
+std::shared_ptr<const View> open_needed_snapshot(const Settings& settings);
+
+/// With the tables of `--oui` read.
+exec::RunOptions run_options(const Settings& settings);
 
 }  // namespace trawl::cli

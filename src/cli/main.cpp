@@ -22,8 +22,7 @@ void keep_freed_memory() {
 ExitStatus report(const Error& error) {
   if (error.kind() == Error::Kind::kCancelled) end_as_interrupted();
   print_error(error.what());
-  if (error.kind() == Error::Kind::kUsage) return kWrongUsage;
-  return error.kind() == Error::Kind::kRun ? kRunFailed : kBadInput;
+  return status_for(error.kind());
 }
 
 ExitStatus run_program(int argc, char** argv) {

@@ -49,6 +49,29 @@ output::Format parse_format(std::string_view text) {
   refuse("--format", text, "table, csv, json, jsonl or markdown");
 }
 
+output::ReportFormat parse_report_format(std::string_view text) {
+  using enum output::ReportFormat;
+  for (const auto& [name, format] : {std::pair("table", kText),
+                                     {"text", kText},
+                                     {"markdown", kMarkdown},
+                                     {"csv", kCsv},
+                                     {"json", kJson},
+                                     {"jsonl", kJsonLines},
+                                     {"junit", kJunit},
+                                     {"sarif", kSarif},
+                                     {"html", kHtml}}) {
+    if (text == name) return format;
+  }
+  refuse("--format", text, "table, csv, json, jsonl, markdown, junit, sarif or html");
+}
+
+size_t parse_rows(std::string_view text) {
+  if (text == "all") return SIZE_MAX;
+  const std::optional<int64_t> count = parse_integer(text);
+  if (!count || *count < 0) refuse("--rows", text, "a number, or all");
+  return *count;
+}
+
 bool parse_profile_as_json(std::string_view text, output::Format rows) {
   if (text == "true") return rows == output::Format::kJson || rows == output::Format::kJsonLines;
   if (text != "json" && text != "table") refuse("--profile", text, "table or json");

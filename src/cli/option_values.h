@@ -5,13 +5,18 @@
 #include <string_view>
 
 #include "check/compile.h"
-#include "output/sink.h"
+#include "output/report/report.h"
 
 /// Each reads the value of one option, or throws an Error of kind kUsage that says what would do.
 namespace trawl::cli {
 
 /// `text` is another name for `table`.
 output::Format parse_format(std::string_view text);
+output::ReportFormat parse_report_format(std::string_view text);
+
+/// A count, or `all`.
+size_t parse_rows(std::string_view text);
+
 check::NamedArgument parse_argument(std::string_view text);
 std::string parse_pass(std::string_view text);
 size_t parse_threads(std::string_view text);

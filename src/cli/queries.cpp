@@ -16,8 +16,7 @@ size_t count_queries(const Settings& settings) {
 
 engine::QueryText read_query(const Settings& settings, size_t index) {
   if (settings.expression) return {"<query>", *settings.expression};
-  const std::string& path = settings.files[index];
-  return path == "-" ? engine::read_query_from_standard_input() : engine::read_query(path);
+  return engine::QueryFile{settings.files[index]}.read();
 }
 
 void print_diagnostic(const syntax::Diagnostic& diagnostic, const engine::Query& query) {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "cli/settings.h"
+#include "engine/query_files.h"
 
-/// What `run`, `explain` and `lint` share.
+/// What the commands that take queries share.
 namespace trawl::cli {
 
 /// How many queries the command line gives. Throws an Error of kind kUsage if it gives none.

@@ -1,6 +1,5 @@
 #include <chrono>
 
-#include "builtins/oui_table.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/loading.h"
@@ -10,17 +9,11 @@
 namespace trawl::cli {
 namespace {
 
-constexpr size_t kMostNotes = 10;
-
 /// Runs queries in turn. They share the snapshot, and nothing else.
 class Runner {
  public:
-  explicit Runner(const Settings& settings) : settings_(settings), options_(settings.run) {
-    for (const std::string& path : settings.oui_files) {
-      oui_.add_registry(path, local_files().read(path));
-      options_.oui = &oui_;
-    }
-  }
+  explicit Runner(const Settings& settings)
+      : settings_(settings), options_(run_options(settings)) {}
 
   ExitStatus run(engine::QueryText text) {
     const engine::Query query = engine::Query::prepare(std::move(text), settings_.query);
@@ -28,10 +21,7 @@ class Runner {
     if (!query.compiled()) return kWrongUsage;
     open_snapshot(query.network_use().has_value());
     if (query.network_use() && snapshot_ == nullptr) {
-      print_diagnostic({syntax::Code::kNoSnapshot, *query.network_use(),
-                        "this query reads `network`, but no snapshot is given",
-                        "pass `--snapshot PATH`, or try it with `--demo`"},
-                       query);
+      print_diagnostic(query.missing_snapshot(), query);
       return kWrongUsage;
     }
     try {
@@ -46,12 +36,9 @@ class Runner {
  private:
   /// One that the command line names is opened even if not needed, so that a wrong path shows.
   void open_snapshot(bool needed) {
-    engine::Origin origin = settings_.origin;
-    if (!origin.is_given() && needed) origin.location = settings_.default_snapshot;
-    if (snapshot_ != nullptr || !origin.is_given()) return;
-    const ingest::Opened opened = engine::open_snapshot(origin, Loading(settings_).options());
-    print_notes(opened.report, kMostNotes);
-    snapshot_ = opened.snapshot;
+    if (snapshot_ == nullptr && (needed || settings_.origin.is_given())) {
+      snapshot_ = open_given_snapshot(settings_);
+    }
   }
 
   void execute(const engine::Query& query) {
@@ -79,7 +66,6 @@ class Runner {
 
   const Settings& settings_;
   exec::RunOptions options_;
-  builtins::OuiTable oui_;
   std::shared_ptr<const View> snapshot_;
 };
 
@@ -87,11 +73,9 @@ class Runner {
 
 ExitStatus run_command(const Settings& settings) {
   const size_t count = count_queries(settings);
-  const bool for_people =
-      settings.format == output::Format::kTable || settings.format == output::Format::kMarkdown;
   Runner runner(settings);
   for (size_t i = 0; i < count; ++i) {
-    if (i > 0 && for_people) standard_output().write("\n");
+    if (i > 0 && is_for_people(settings.format)) standard_output().write("\n");
     if (const ExitStatus status = runner.run(read_query(settings, i))) return status;
   }
   return kSuccess;

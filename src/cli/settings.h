@@ -6,16 +6,22 @@
 
 #include "engine/explain.h"
 #include "engine/snapshots.h"
-#include "output/sink.h"
+#include "output/report/report.h"
 
 namespace trawl::cli {
 
 enum ExitStatus : int {
   kSuccess = 0,
+  kFound = 1,       ///< Violations; or differences, if asked.
   kWrongUsage = 2,  ///< Or a query that does not compile.
   kRunFailed = 3,
   kBadInput = 4,
 };
+
+inline ExitStatus status_for(Error::Kind failure) {
+  if (failure == Error::Kind::kUsage) return kWrongUsage;
+  return failure == Error::Kind::kRun ? kRunFailed : kBadInput;
+}
 
 /// All that the command line says. Each command reads its own part.
 struct Settings {
@@ -31,6 +37,14 @@ struct Settings {
   std::vector<std::string> oui_files;
   exec::RunOptions run;
   bool profile_as_json = false;
+
+  output::ReportFormat report_format = output::ReportFormat::kText;
+  std::vector<std::pair<output::ReportFormat, std::string>> report_files;
+  std::optional<size_t> most_rows;
+  bool show_secrets = false;
+  bool list_checks = false;
+  bool exit_code = false;
+  std::string target;  ///< What to find.
 
   std::string store;
   std::string snapshot_name;

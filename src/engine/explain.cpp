@@ -48,12 +48,6 @@ std::string remarks_as_json(const Query& query, bool fired) {
   return listing.json();
 }
 
-std::string json_string(std::string_view text) {
-  ByteBuffer quoted;
-  append_json_string(text, quoted);
-  return std::string(quoted.view());
-}
-
 }  // namespace
 
 std::string explain_as_text(const Query& query, const ExplainOptions& options) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/decode_text.h"
+#include "engine/library.h"
 #include "syntax/lexer.h"
 
 namespace trawl::engine {
@@ -17,9 +18,13 @@ std::string read_source(const File& file) {
 }
 
 std::optional<check::ModuleText> ModuleFolders::find(const std::string& path) const {
+  if (path == kInnerModule && !query_.inner.empty()) return check::ModuleText{path, query_.inner};
+  if (const EmbeddedFile* file = find_in_library(path)) {
+    return check::ModuleText{library_name(*file), std::string(file->text)};
+  }
   for (const std::string& relative : {path + ".nqe", path}) {
     for (size_t i = 0; i <= libraries_.size(); ++i) {
-      const std::string& root = i == 0 ? own_ : libraries_[i - 1];
+      const std::string& root = i == 0 ? query_.folder : libraries_[i - 1];
       const std::string name = root.empty() ? relative : join_path(root, relative);
       if (local_files().status(name).kind != FileKind::kFile) continue;
       return check::ModuleText{name, read_source(local_files().open(name))};

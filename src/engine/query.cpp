@@ -1,6 +1,7 @@
 #include "engine/query.h"
 
 #include "base/file_system.h"
+#include "engine/library.h"
 #include "engine/module_folders.h"
 #include "plan/walk.h"
 
@@ -19,6 +20,9 @@ std::optional<Place> find_network(const plan::Plan& plan) {
 }  // namespace
 
 QueryText read_query(const std::string& path) {
+  if (const EmbeddedFile* file = find_in_library(path)) {
+    return {library_name(*file), std::string(file->text)};
+  }
   return {path, read_source(local_files().open(path)), path.substr(0, path.rfind('/') + 1)};
 }
 
@@ -27,11 +31,12 @@ QueryText read_query_from_standard_input() {
 }
 
 Query::Query(QueryText text, const QueryOptions& options, bool lint) {
-  const ModuleFolders modules(text.folder, options.libraries);
+  const ModuleFolders modules(text, options.libraries);
   compilation_ = check::compile(std::move(text.text), {.name = std::move(text.name),
                                                        .modules = &modules,
                                                        .arguments_json = options.arguments_json,
                                                        .arguments = options.arguments,
+                                                       .shared_arguments = options.shared_arguments,
                                                        .lint = lint});
 }
 
@@ -61,6 +66,12 @@ Query Query::lint(QueryText text, const QueryOptions& options) {
 std::unique_ptr<exec::Run> Query::start(const View& view, RowSink& sink,
                                         const exec::RunOptions& options) const {
   return std::make_unique<exec::Run>(plan(), view, sink, options);
+}
+
+syntax::Diagnostic Query::missing_snapshot() const {
+  return {syntax::Code::kNoSnapshot, *network_use_,
+          "this query reads `network`, but no snapshot is given",
+          "pass `--snapshot PATH`, or try it with `--demo`"};
 }
 
 syntax::Diagnostic Query::diagnose(const exec::RunError& error) const {

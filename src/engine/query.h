@@ -10,13 +10,16 @@
 
 namespace trawl::engine {
 
+inline constexpr std::string_view kInnerModule = "@inner";
+
 struct QueryText {
   std::string name;    ///< For messages.
   std::string text;    ///< UTF-8.
   std::string folder;  ///< Where its imports are looked for first; empty for the current one.
+  std::string inner;   ///< The text of a module that it may import as kInnerModule.
 };
 
-/// Reads a query as users save it. Throws an Error of kind kInput.
+/// Reads a query as users save it, or one of the built-in library. Throws an Error of kind kInput.
 QueryText read_query(const std::string& path);
 QueryText read_query_from_standard_input();
 
@@ -24,6 +27,7 @@ struct QueryOptions {
   std::vector<std::string> libraries;  ///< Folders of modules.
   std::string arguments_json;
   std::vector<check::NamedArgument> arguments;
+  bool shared_arguments = false;  ///< Those that a query does not take are ignored.
   optimizer::Options optimizer;
 };
 
@@ -50,6 +54,9 @@ class Query {
 
   /// Where the query reads `network`, if it does. It then needs a snapshot.
   const std::optional<syntax::Span>& network_use() const { return network_use_; }
+
+  /// What to say if it does, and there is none.
+  syntax::Diagnostic missing_snapshot() const;
 
   /// This, the view and the sink must outlive the run.
   std::unique_ptr<exec::Run> start(const View& view, RowSink& sink,

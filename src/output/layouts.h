@@ -37,4 +37,7 @@ Layout json_layout(TypeRef row_type);
 Layout json_lines_layout(TypeRef row_type);
 Layout markdown_layout(TypeRef row_type);
 
+/// `text` as Markdown that shows just that, on one line.
+std::string markdown_text(std::string_view text);
+
 }  // namespace trawl::output

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "output/sink.h"
+#include "output/table.h"
 
 namespace trawl::output {
 
@@ -23,16 +23,17 @@ class Listing {
   explicit Listing(std::initializer_list<Column> columns);
 
   void add(std::initializer_list<Value> row);
-  void print(Format format, Destination destination) const;
+  void print(Format format, Destination destination) const {
+    table_.print(format, std::move(destination));
+  }
 
   /// An array of objects, to go inside other JSON.
   std::string json() const;
 
  private:
   TypePool types_;
-  TypeRef row_type_;
   Arena arena_;
-  std::vector<std::vector<Word>> columns_;
+  Table table_;
 };
 
 }  // namespace trawl::output

@@ -45,6 +45,12 @@ void append_cell(const View& view, TypeRef type, Word word, ByteBuffer& out) {
 
 }  // namespace
 
+std::string markdown_text(std::string_view text) {
+  ByteBuffer out;
+  append_escaped(text, out);
+  return std::string(out.view());
+}
+
 Layout markdown_layout(TypeRef row_type) {
   Layout layout{.append_cell = append_cell, .copies_plain_text = false};
   if (row_type->fields.empty()) return layout;

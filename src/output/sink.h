@@ -10,6 +10,10 @@ namespace trawl::output {
 
 enum class Format { kTable, kCsv, kJson, kJsonLines, kMarkdown };
 
+inline bool is_for_people(Format format) {
+  return format == Format::kTable || format == Format::kMarkdown;
+}
+
 /// Where a sink's bytes go.
 struct Destination {
   std::function<void(std::string_view)> write;  ///< May throw.

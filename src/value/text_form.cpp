@@ -245,4 +245,10 @@ void append_json_string(std::string_view text, ByteBuffer& out) {
   out.push_back('"');
 }
 
+std::string json_string(std::string_view text) {
+  ByteBuffer quoted;
+  append_json_string(text, quoted);
+  return std::string(quoted.view());
+}
+
 }  // namespace trawl

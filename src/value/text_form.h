@@ -18,5 +18,6 @@ void append_json(const View& view, TypeRef type, Word word, ByteBuffer& out);
 
 /// `text` as a JSON string, quotes included.
 void append_json_string(std::string_view text, ByteBuffer& out);
+std::string json_string(std::string_view text);
 
 }  // namespace trawl

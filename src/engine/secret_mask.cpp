@@ -1,0 +1,95 @@
+#include "engine/secret_mask.h"
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include "base/blanks.h"
+#include "engine/secret_syntax.h"
+
+namespace trawl::engine {
+namespace {
+
+/// A shorter secret is masked only by its syntax or as a whole value, or it would blot out prose.
+constexpr size_t kShortestInText = 4;
+
+ColumnId column_named(const View& view, ColumnId record, std::string_view field) {
+  return view.field_column(record, *view.info(record).type->find(field));
+}
+
+/// Visits each text of a column, and seldom one twice.
+void for_each_text(const View& view, ColumnId column, Arena& arena,
+                   const std::function<void(std::string_view)>& visit) {
+  constexpr uint32_t kRun = 4096;
+  constexpr size_t kRemembered = 65521;
+  std::vector<Word> recent(kRemembered, kNull);
+  std::vector<Word> words;
+  for (uint64_t first = 0, rows = view.info(column).rows; first < rows; first += kRun) {
+    words.resize(std::min<uint64_t>(kRun, rows - first));
+    view.read_run(column, first, words, arena);
+    for (const Word word : words) {
+      Word& slot = recent[static_cast<uint64_t>(word) % kRemembered];
+      if (word != kNull && std::exchange(slot, word) != word) visit(bytes_of(word));
+    }
+  }
+}
+
+/// Calls `visit` with each run of characters that are not among `separators`.
+void for_each_word(std::string_view text, std::string_view separators, const auto& visit) {
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find_first_of(separators));
+    visit(word);
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+  }
+}
+
+}  // namespace
+
+void SecretMask::learn_secrets() const {
+  if (view_ == nullptr) return;
+  const View& view = *view_;
+  const ColumnId devices =
+      view.element_column(column_named(view, column_of(view.network()), "devices"));
+  // The lines of every depth are rows of this one column.
+  const ColumnId lines =
+      view.element_column(column_named(view, column_named(view, devices, "files"), "config"));
+  for_each_text(view, column_named(view, lines, "text"), arena_, [&](std::string_view line) {
+    for (const std::string_view secret : find_secrets(line)) known_.insert(secret);
+  });
+  // A report must be able to say which device it means.
+  for_each_text(view, column_named(view, devices, "name"), arena_,
+                [&](std::string_view name) { known_.erase(name); });
+}
+
+void SecretMask::append_line(std::string_view line, std::string& out) const {
+  std::vector<std::string_view> secrets = find_secrets(trim(line));
+  const auto consider = [&](std::string_view word) {
+    if (word.size() >= kShortestInText && known_.contains(word)) secrets.push_back(word);
+  };
+  for_each_word(line, " \t\r", consider);
+  for_each_word(line, " \t\r\"'`,;:=()[]{}<>", consider);
+  std::ranges::sort(secrets, {}, [](std::string_view secret) { return secret.data(); });
+  const char* done = line.data();
+  for (const std::string_view secret : secrets) {
+    if (secret.data() >= done) out.append(done, secret.data()).append(kMask);
+    done = std::max(done, secret.data() + secret.size());
+  }
+  out.append(done, line.data() + line.size());
+}
+
+std::string SecretMask::apply(std::string_view text, std::string_view column) const {
+  std::call_once(learned_, [&] { learn_secrets(); });
+  if (known_.contains(text) || is_secret_column(column, text)) return std::string(kMask);
+  std::string out;
+  bool in_private_key = false;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    const bool fence = line.find("PRIVATE KEY-----") != line.npos;
+    in_private_key && !fence ? void(out += kMask) : append_line(line, out);
+    if (fence) in_private_key = line.find("-----BEGIN") != line.npos;
+    if (!rest.empty() || text.ends_with('\n')) out += '\n';
+  }
+  return out;
+}
+
+}  // namespace trawl::engine

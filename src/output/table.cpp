@@ -1,0 +1,64 @@
+#include "output/table.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "output/cell_text.h"
+#include "value/text_form.h"
+
+namespace trawl::output {
+
+void Table::add(std::span<const Word> row) {
+  expect(row.size() == columns_.size(), "a value for each column");
+  for (size_t i = 0; i < row.size(); ++i) columns_[i].push_back(row[i]);
+  ++size_;
+}
+
+void Table::print(Format format, Destination destination, size_t most_rows) const {
+  constexpr size_t kBatchRows = 1024;
+  const std::unique_ptr<RowSink> sink = make_sink(format, std::move(destination));
+  sink->begin(row_type_);
+  std::vector<Vector> vectors(columns_.size());
+  ByteBuffer encoded;
+  for (size_t first = 0, end = std::min(size_, most_rows); first < end; first += kBatchRows) {
+    const size_t rows = std::min(kBatchRows, end - first);
+    for (size_t i = 0; i < columns_.size(); ++i) vectors[i] = Vector::flat(&columns_[i][first]);
+    encoded.clear();
+    sink->encode({no_snapshot(), vectors, rows}, encoded);
+    sink->write(encoded.view(), rows);
+  }
+  sink->finish();
+}
+
+std::string Table::text(size_t row, size_t column) const {
+  ByteBuffer out;
+  append_cell_text(no_snapshot(), fields()[column].type, at(row, column), out);
+  return std::string(out.view());
+}
+
+std::string Table::text(size_t row) const {
+  ByteBuffer out;
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    if (at(row, i) == kNull) continue;
+    if (out.size() > 0) out.append(", ");
+    out.append(fields()[i].name);
+    out.append(": ");
+    append_cell_text(no_snapshot(), fields()[i].type, at(row, i), out);
+  }
+  return std::string(out.view());
+}
+
+std::string Table::json(size_t row) const {
+  ByteBuffer out;
+  out.push_back('{');
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    if (i > 0) out.push_back(',');
+    append_json_string(fields()[i].name, out);
+    out.push_back(':');
+    append_json(no_snapshot(), fields()[i].type, at(row, i), out);
+  }
+  out.push_back('}');
+  return std::string(out.view());
+}
+
+}  // namespace trawl::output
