@@ -11,8 +11,8 @@ namespace trawl::output {
 /// Rows held in memory. No value is stored in a snapshot, so all are read with `no_snapshot()`.
 class Table {
  public:
-  explicit Table(TypeRef row_type = scalar_type(TypeKind::kNothing))
-      : row_type_(row_type), columns_(row_type->fields.size()) {}
+  Table() : Table(scalar_type(TypeKind::kNothing)) {}
+  explicit Table(TypeRef row_type) : row_type_(row_type), columns_(row_type->fields.size()) {}
 
   TypeRef row_type() const { return row_type_; }
   const std::vector<Field>& fields() const { return row_type_->fields; }
