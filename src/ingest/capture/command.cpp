@@ -91,6 +91,8 @@ bool abbreviates(std::string_view typed, std::string_view word) {
   return word.starts_with(typed);
 }
 
+}  // namespace
+
 bool fits(std::string_view typed, std::string_view words) {
   for (std::string_view word = take_token(words); !word.empty(); word = take_token(words)) {
     const bool optional = word.ends_with('?');
@@ -105,7 +107,6 @@ bool fits(std::string_view typed, std::string_view words) {
   return trim(typed).empty();
 }
 
-/// What follows the verb of a command that prints something, in lower case and without hyphens.
 std::optional<std::string> words_after_verb(std::string_view command) {
   std::string plain = lower_case(command);
   std::ranges::replace_if(plain, [](char c) { return c == '-' || c == '\'' || c == '"'; }, ' ');
@@ -118,7 +119,9 @@ std::optional<std::string> words_after_verb(std::string_view command) {
   return std::string(trim(rest));
 }
 
-/// The same without pipes and a final `json`; nothing if a pipe filters the output.
+namespace {
+
+/// The words after the verb without pipes and a final `json`; nothing if a pipe filters the output.
 std::optional<std::string> unfiltered_words(std::string_view command) {
   std::optional<std::string> words = words_after_verb(command);
   if (!words) return words;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,12 @@ inline constexpr std::string_view kCustomCommand = "CUSTOM";
 /// The constant of CommandType for a command as it was typed, abbreviated or not. One that is
 /// narrowed by an argument or a filter is CUSTOM, since its output is only a part of the whole.
 std::string_view command_type(std::string_view command);
+
+/// What follows the verb of a command that prints something, in lower case and without hyphens.
+std::optional<std::string> words_after_verb(std::string_view command);
+
+/// Whether such words spell or abbreviate `words`, of which those that end in `?` may be left out.
+bool fits(std::string_view typed, std::string_view words);
 
 /// Whether the command prints the whole startup configuration.
 bool shows_startup_config(std::string_view command);

@@ -1,0 +1,244 @@
+#include "ingest/show/row_pattern.h"
+
+#include "base/blanks.h"
+
+namespace trawl::ingest::show {
+
+class RowPattern::Compiler {
+ public:
+  Compiler(std::string_view source, RowPattern& pattern)
+      : rest_(source), steps_(pattern.steps_), first_(pattern.first_) {}
+
+  void compile() {
+    if (take('^')) add(Op::kFlush);
+    if (take('_')) add(Op::kIndented);
+    sequence();
+    add(Op::kAccept);
+    find_first_bytes(0);
+  }
+
+ private:
+  bool take(char c) {
+    if (!rest_.starts_with(c)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  size_t add(Op op) {
+    steps_.push_back({.op = op});
+    return steps_.size() - 1;
+  }
+
+  void sequence() {
+    while (!rest_.empty() && rest_[0] != '|' && rest_[0] != '>') {
+      if (take('<')) {
+        alternatives();
+      } else if (take('{')) {
+        hole();
+      } else if (take(' ')) {
+        add(Op::kBlanks);
+      } else if (take('~')) {
+        add(Op::kText);
+      } else if (take('$')) {
+        add(Op::kEnd);
+      } else if (take('&') || take('@')) {
+        add(Op::kMark);
+      } else {
+        literal();
+      }
+    }
+  }
+
+  void literal() {
+    constexpr std::string_view kSpecial = "<|>{ ~$&@";
+    std::string& text = steps_[add(Op::kLiteral)].text;
+    while (!rest_.empty() && kSpecial.find(rest_[0]) == kSpecial.npos) {
+      take('\\');
+      text += rest_[0];
+      rest_.remove_prefix(1);
+    }
+  }
+
+  void alternatives() {
+    std::vector<size_t> exits;
+    for (bool more = true; more;) {
+      const size_t fork = add(Op::kFork);
+      sequence();
+      more = take('|');
+      if (more) exits.push_back(add(Op::kJump));
+      steps_[fork].number = more ? steps_.size() : fork + 1;
+      if (!more) steps_[fork].op = Op::kJump;
+    }
+    take('>');
+    for (const size_t exit : exits) steps_[exit].number = steps_.size();
+  }
+
+  void hole() {
+    const std::string_view body = rest_.substr(0, rest_.find('}'));
+    rest_.remove_prefix(body.size() + 1);
+    const std::string_view name = body.substr(0, body.find_first_of(":="));
+    Step& step = steps_[add(Op::kConstant)];
+    if (!name.empty()) step.field = Field::named(name);
+    if (body.substr(name.size()).starts_with('=')) {
+      step.text = body.substr(name.size() + 1);
+      return;
+    }
+    const std::string_view shape =
+        name == body ? Field::named(name).info().shape : body.substr(name.size() + 1);
+    if (shape == "word") {
+      step.op = Op::kWord;
+    } else if (shape == "text") {
+      step.op = Op::kText;
+      step.number = 1;
+    } else if (shape == "cell" || shape == "clipped") {
+      step.op = shape == "cell" ? Op::kCell : Op::kClipped;
+      step.number = cells_++;
+    } else {
+      step.op = Op::kShape;
+      step.shape = shape_named(shape);
+    }
+  }
+
+  void find_first_bytes(size_t at) {
+    switch (const Step& step = steps_[at]; step.op) {
+      case Op::kLiteral: first_.set(static_cast<uint8_t>(step.text[0])); break;
+      case Op::kFork: find_first_bytes(at + 1); [[fallthrough]];
+      case Op::kJump: find_first_bytes(step.number); break;
+      case Op::kBlanks:
+      case Op::kConstant:
+      case Op::kMark:
+      case Op::kFlush:
+      case Op::kIndented: find_first_bytes(at + 1); break;
+      default: first_.set();
+    }
+  }
+
+  std::string_view rest_;
+  std::vector<Step>& steps_;
+  std::bitset<256>& first_;
+  size_t cells_ = 0;
+};
+
+class RowPattern::Matcher {
+ public:
+  Matcher(const Step* steps, const Line& line, std::vector<Taken>& taken)
+      : steps_(steps), line_(line), text_(line.text), taken_(taken) {}
+
+  /// Leaves `taken_` as it was if it fails.
+  bool attempt(const Step* step, size_t at) {
+    const size_t before = taken_.size();
+    if (--budget_ > 0 && follow(step, at)) return true;
+    taken_.resize(before);
+    return false;
+  }
+
+ private:
+  static constexpr size_t kNoMatch = std::string_view::npos;
+  static constexpr int64_t kStepsPerByte = 200;
+
+  bool follow(const Step* step, size_t at) {
+    while (at != kNoMatch) {
+      switch (step->op) {
+        case Op::kAccept: return true;
+        case Op::kText: return text(step, at);
+        case Op::kFork:
+          if (may_start(step + 1, at) && attempt(step + 1, at)) return true;
+          [[fallthrough]];
+        case Op::kJump: step = steps_ + step->number; break;
+        default: at = advance(*step++, at);
+      }
+    }
+    return false;
+  }
+
+  bool may_start(const Step* step, size_t at) const {
+    return step->op != Op::kLiteral || (at < text_.size() && text_[at] == step->text[0]);
+  }
+
+  /// Where a step that has no choice to make ends.
+  size_t advance(const Step& step, size_t at) {
+    const std::string_view rest(text_.data() + at, text_.size() - at);
+    switch (step.op) {
+      case Op::kLiteral: return rest.starts_with(step.text) ? at + step.text.size() : kNoMatch;
+      case Op::kBlanks: return after_blanks(at);
+      case Op::kShape: return keep(step, at, step.shape(rest));
+      case Op::kWord: return keep(step, at, word_size(rest, (&step)[1]));
+      case Op::kCell:
+      case Op::kClipped: return cell(step, at);
+      case Op::kConstant: taken_.push_back({step.field, step.text}); return at;
+      case Op::kMark: taken_.push_back({std::nullopt, rest}); return at;
+      case Op::kFlush: return line_.indent == 0 ? at : kNoMatch;
+      case Op::kIndented: return line_.indent > 0 ? at : kNoMatch;
+      default: return rest.empty() ? at : kNoMatch;
+    }
+  }
+
+  size_t after_blanks(size_t at) {
+    size_t end = at;
+    while (end < text_.size() && is_blank(text_[end])) ++end;
+    budget_ -= static_cast<int64_t>(end - at);
+    if (end > at || at == 0 || at == text_.size()) return end;
+    const char before = text_[at - 1];
+    return is_blank(before) || before == ':' || before == ',' ? at : kNoMatch;
+  }
+
+  static size_t word_size(std::string_view rest, const Step& next) {
+    const char stop = next.op == Op::kLiteral ? next.text[0] : ',';
+    size_t size = 0;
+    while (size < rest.size() && !is_blank(rest[size]) && rest[size] != ',' && rest[size] != stop) {
+      ++size;
+    }
+    return size;
+  }
+
+  size_t keep(const Step& step, size_t at, size_t size) {
+    if (size == 0) return kNoMatch;
+    budget_ -= static_cast<int64_t>(size);
+    if (step.field) taken_.push_back({step.field, {text_.data() + at, size}});
+    return at + size;
+  }
+
+  size_t cell(const Step& step, size_t at) {
+    if (step.number >= line_.columns.size()) return kNoMatch;
+    size_t end = std::clamp(line_.columns[step.number], at, text_.size());
+    while (step.op == Op::kCell && end > at && end < text_.size() && !is_blank(text_[end - 1])) {
+      ++end;
+    }
+    if (step.field) taken_.push_back({step.field, trim(text_.substr(at, end - at))});
+    return end;
+  }
+
+  bool text(const Step* step, size_t at) {
+    const Step* next = step + 1;
+    while (next->op == Op::kJump) next = steps_ + next->number;
+    const size_t slot = taken_.size();
+    if (step->field) taken_.push_back({step->field, {}});
+    const bool to_end = next->op == Op::kAccept || next->op == Op::kEnd;
+    for (size_t end = std::max(at + step->number, to_end ? text_.size() : 0);
+         end <= text_.size() && budget_ > 0; ++end) {
+      if (next->op == Op::kLiteral) end = text_.find(next->text, end);
+      if (end == text_.npos) break;
+      if (!attempt(next, end)) continue;
+      if (step->field) taken_[slot].text = trim(text_.substr(at, end - at));
+      return true;
+    }
+    return false;
+  }
+
+  const Step* steps_;
+  const Line& line_;
+  std::string_view text_;
+  std::vector<Taken>& taken_;
+  int64_t budget_ = kStepsPerByte * static_cast<int64_t>(text_.size());
+};
+
+RowPattern::RowPattern(std::string_view source) { Compiler(source, *this).compile(); }
+
+bool RowPattern::run(const Line& line, std::vector<Taken>& taken) const {
+  // A line of a table is never this long, and some shapes look at all of what is left.
+  constexpr size_t kLongestLine = size_t{16} << 10;
+  return line.text.size() <= kLongestLine &&
+         Matcher(steps_.data(), line, taken).attempt(steps_.data(), line.indent);
+}
+
+}  // namespace trawl::ingest::show

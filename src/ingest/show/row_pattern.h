@@ -1,0 +1,95 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ingest/show/field.h"
+#include "ingest/show/shapes.h"
+
+namespace trawl::ingest::show {
+
+/// What a pattern took from a line, in order.
+struct Taken {
+  std::optional<Field> field;  ///< None for `&` and `@`.
+  std::string_view text;
+};
+
+/// A pattern for the start of one line of show output, after its indentation.
+///
+///   {mtu}          a field, in its usual shape (field.h)
+///   {peer:port}    in another shape (shapes.h), or one of these:
+///                    word     up to a blank, a comma or the character that follows in the pattern
+///                    text     as little as lets the rest match; at the pattern's end, all
+///                    cell     up to the next column of the header, and on to the end of a word
+///                    clipped  up to the next column exactly
+///   {:number}      a shape that is passed over
+///   {admin=up}     sets a field, and matches nothing
+///   <a|b|>         the first alternative that lets the rest match
+///   a space        blanks, which may be missing after `:` or `,` and at the line's end
+///   ~              anything
+///   ^  _           at the pattern's start: the line is not indented; it is
+///   $              the line's end
+///   &              what follows is one level deeper (Rule)
+///   @              in a header: a column starts here
+///   \<             that character itself
+///
+/// Query patterns match whole words of config lines; these must cut inside words and by column, and
+/// at a few nanoseconds a byte, which rules out regexes with captures. Time is linear in the line's
+/// length: a match that would take longer fails.
+class RowPattern {
+ public:
+  // NOLINTNEXTLINE(google-explicit-constructor): tables of rules are written as texts.
+  RowPattern(std::string_view source);
+  RowPattern(const char* source) : RowPattern(std::string_view(source)) {}  // NOLINT: as above
+  RowPattern(const std::string& source) : RowPattern(std::string_view(source)) {}  // NOLINT
+
+  struct Line {
+    std::string_view text;  ///< With its indentation, without blanks at its end, and not blank.
+    size_t indent;
+    const std::vector<size_t>& columns;  ///< Where the second and later ones start.
+  };
+
+  /// `taken` is empty before, and again after a failure.
+  bool matches(const Line& line, std::vector<Taken>& taken) const {
+    return first_[static_cast<uint8_t>(line.text[line.indent])] && run(line, taken);
+  }
+
+ private:
+  enum class Op : uint8_t {
+    kLiteral,
+    kBlanks,
+    kShape,
+    kWord,
+    kText,
+    kCell,
+    kClipped,
+    kConstant,
+    kMark,
+    kFork,
+    kJump,
+    kFlush,
+    kIndented,
+    kEnd,
+    kAccept,
+  };
+
+  struct Step {
+    Op op;
+    std::optional<Field> field;
+    size_t number = 0;  ///< The step to go to, or a cell's column.
+    Shape shape = nullptr;
+    std::string text;
+  };
+
+  class Compiler;
+  class Matcher;
+
+  bool run(const Line& line, std::vector<Taken>& taken) const;
+
+  std::vector<Step> steps_;
+  std::bitset<256> first_;  ///< The bytes that a match may start with.
+};
+
+}  // namespace trawl::ingest::show

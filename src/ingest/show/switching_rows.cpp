@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "base/number_text.h"
+#include "ingest/show/shapes.h"
+#include "ingest/show/topics.h"
+#include "ingest/show/values.h"
+
+namespace trawl::ingest::show {
+namespace {
+
+/// Visits the ports of a list, without marks such as `*` and `(R)`. What stands for the device
+/// itself (`CPU`, `Router`, `sup-eth1`) or for a port of an MLAG peer is left out.
+template <typename Visit>
+void for_each_port(std::string_view list, Visit visit) {
+  static const Shape kPort = shape_named("port");
+  for (std::string_view item; !(item = take_item(list)).empty();) {
+    const std::string_view port = item.substr(0, kPort(item));
+    if (!port.empty() && !is_among(port, "sup-* pet* ppo* peer*")) visit(port);
+  }
+}
+
+class MacSink {
+ public:
+  explicit MacSink(DeviceModel& model) : model_(model) {
+    for (const auto& [id, vlan] : model.vlans) vlan_by_name_.emplace(vlan.name, id);
+  }
+
+  void operator()(const Row& row) {
+    const std::optional<MacAddress> mac = row.mac("mac");
+    if (!mac) return;
+    // Tables are often in order.
+    MacEntry& entry =
+        model_.mac_table.try_emplace(model_.mac_table.end(), {*mac, vlan_of(row)})->second;
+    entry.is_static = is_among(row["type"], "static* system permanent secure* self s sl se p");
+    for_each_port(row["ports"], [&](std::string_view port) {
+      if (is_among(port, "vx* nve* vtep*")) entry.source = "VXLAN";
+      if (std::ranges::count(entry.interfaces, port) == 0) entry.interfaces.emplace_back(port);
+    });
+  }
+
+ private:
+  std::optional<int64_t> vlan_of(const Row& row) const {
+    if (!row.has("name")) return parse_integer(row["vlan"]);
+    const auto found = vlan_by_name_.find(row["name"]);
+    if (found == vlan_by_name_.end()) return std::nullopt;
+    return found->second;
+  }
+
+  DeviceModel& model_;
+  std::map<std::string_view, int64_t> vlan_by_name_;
+};
+
+}  // namespace
+
+RowSink vrf_sink(Target& target) {
+  return [&](const Row& row) {
+    const std::string_view name = target.vrf_name(row).value_or("");
+    if (name.empty()) return;
+    target.model.vrf(name);
+    if (row.has("vrf_id")) target.device.vrf_by_id.emplace(row["vrf_id"], name);
+    for_each_port(row["ports"], [&](std::string_view port) {
+      Interface* interface = target.interface_named(port);
+      if (interface != nullptr && name != kDefaultVrf) interface->vrf = name;
+    });
+  };
+}
+
+RowSink vlan_sink(Target& target) {
+  return [&](const Row& row) {
+    const std::optional<int64_t> id = row.number("vlan");
+    if (!id || *id < 1 || *id > kLastVlan) return;
+    Vlan& vlan = target.model.vlans[*id];
+    // The column cuts a long name short.
+    if (!vlan.name.starts_with(row["name"])) vlan.name = row["name"];
+    for_each_port(row["ports"], [&](std::string_view port) {
+      if (target.interface_named(port) != nullptr) vlan.members.emplace_back(port);
+    });
+  };
+}
+
+RowSink mac_sink(Target& target) { return MacSink(target.model); }
+
+}  // namespace trawl::ingest::show

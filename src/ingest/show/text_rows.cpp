@@ -1,0 +1,137 @@
+#include "ingest/show/text_rows.h"
+
+#include "base/blanks.h"
+
+namespace trawl::ingest::show {
+namespace {
+
+constexpr std::string_view kUnreadReason = "this looks like a row of the table, but cannot be read";
+
+std::string_view trim_end(std::string_view line) {
+  while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
+  return line;
+}
+
+class TextReader {
+ public:
+  TextReader(const Rules& rules, Row& row, Problems& problems, const RowSink& sink)
+      : rules_(rules), row_(row), problems_(problems), sink_(sink) {}
+
+  bool read(std::string_view text) {
+    bool matched = false;
+    while (!text.empty()) {
+      std::string_view line = trim_end(take_line(text));
+      const Rule* rule = match(line);
+      if (rule == nullptr) continue;
+      matched = true;
+      if (rule->role == kWrapped) rule = join(line, text);
+      apply(rule == nullptr ? kUnread : rule->role, line);
+    }
+    flush();
+    return matched;
+  }
+
+ private:
+  const Rule* match(std::string_view line) {
+    if (line.empty()) return nullptr;
+    taken_.clear();
+    const RowPattern::Line subject{line, indent_of(line), columns_};
+    for (const Rule& rule : rules_) {
+      const bool applies = rule.section.empty() || rule.section == row_["section"];
+      if (applies && rule.pattern.matches(subject, taken_)) return &rule;
+    }
+    return nullptr;
+  }
+
+  static size_t indent_of(std::string_view line) { return line.size() - trim_start(line).size(); }
+
+  /// Lengthens `line` by lines from `rest` until it is an entry. Takes none if it never is.
+  const Rule* join(std::string_view& line, std::string_view& rest) {
+    constexpr int kMostLines = 3;
+    std::string_view ahead = rest;
+    for (int lines = 1; lines < kMostLines && !ahead.empty(); ++lines) {
+      const std::string_view next = trim_end(take_line(ahead));
+      if (next.empty()) break;
+      const std::string_view joined(line.begin(), next.end());
+      const Rule* rule = match(joined);
+      if (rule != nullptr && rule->role == kWrapped) continue;
+      if (rule == nullptr || rule->role != kEntry) break;
+      line = joined;
+      rest = ahead;
+      return rule;
+    }
+    return nullptr;
+  }
+
+  void apply(Role role, std::string_view line) {
+    switch (role) {
+      case kHeading:
+      case kEntry:
+      case kItem:
+        open(role);
+        row_.indent = indent_of(line);
+        return store(true);
+      case kDetail: pending_ = true; return store(false);
+      case kColumns:
+        columns_.clear();
+        for (const Taken& mark : taken_) columns_.push_back(mark.text.data() - line.data());
+        return;
+      case kUnread:
+        open(kEntry);
+        pending_ = false;
+        return problems_.at(line, kUnreadReason);
+      default: return;
+    }
+  }
+
+  void store(bool replace) {
+    for (const auto& [field, text] : taken_) {
+      if (!field) {
+        open(level_ == kHeading ? kEntry : kItem);
+      } else if (replace || !row_.has(*field)) {
+        row_.set(*field, text);
+      }
+    }
+  }
+
+  void open(Role level) {
+    if (level > level_) {
+      if (level_ == kHeading) row_.make_permanent();
+      item_mark_ = row_.mark();
+    } else {
+      flush();
+      if (level_ != kHeading) row_.rewind(level == kItem ? item_mark_ : 0);
+    }
+    level_ = level;
+    pending_ = true;
+  }
+
+  void flush() {
+    if (pending_) sink_(row_);
+    pending_ = false;
+  }
+
+  const Rules& rules_;
+  Row& row_;
+  Problems& problems_;
+  const RowSink& sink_;
+  std::vector<Taken> taken_;
+  std::vector<size_t> columns_;
+  Role level_ = kHeading;  ///< The deepest that is open.
+  size_t item_mark_ = 0;
+  bool pending_ = false;  ///< Whether what is open is still to be given to the sink.
+};
+
+}  // namespace
+
+Rules operator+(Rules first, const Rules& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+bool read_text_rows(std::string_view text, const Rules& rules, Row& row, Problems& problems,
+                    const RowSink& sink) {
+  return TextReader(rules, row, problems, sink).read(text);
+}
+
+}  // namespace trawl::ingest::show
