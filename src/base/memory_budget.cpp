@@ -15,21 +15,12 @@ constexpr size_t kLeastCounted = size_t{16} << 10;
 
 constexpr size_t kHugePage = size_t{2} << 20;
 
-size_t whole_huge_pages(size_t bytes) { return (bytes + kHugePage - 1) & ~(kHugePage - 1); }
-
 /// Huge pages spare a large table most of its page faults and address translations.
-void* map_huge_pages(size_t bytes) {
-  const size_t size = whole_huge_pages(bytes);
-  void* area =
-      mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (area == MAP_FAILED) throw std::bad_alloc();
-  const auto address = reinterpret_cast<uintptr_t>(area);
-  const size_t before = whole_huge_pages(address) - address;
-  char* start = static_cast<char*>(area) + before;
-  if (before > 0) munmap(area, before);
-  munmap(start + size, kHugePage - before);
-  madvise(start, size, MADV_HUGEPAGE);
-  return start;
+void prefer_huge_pages(void* memory, size_t bytes) {
+  const auto start = reinterpret_cast<uintptr_t>(memory);
+  const uintptr_t first = (start + kHugePage - 1) & ~(kHugePage - 1);
+  const uintptr_t last = (start + bytes) & ~(kHugePage - 1);
+  if (first < last) madvise(reinterpret_cast<void*>(first), last - first, MADV_HUGEPAGE);
 }
 
 }  // namespace
@@ -50,8 +41,9 @@ void* MemoryBudget::allocate_within(size_t most, size_t bytes, size_t alignment)
       return nullptr;
     }
   }
-  return bytes >= kHugePage ? map_huge_pages(bytes)
-                            : std::pmr::new_delete_resource()->allocate(bytes, alignment);
+  void* memory = std::pmr::new_delete_resource()->allocate(bytes, alignment);
+  prefer_huge_pages(memory, bytes);
+  return memory;
 }
 
 void* MemoryBudget::do_allocate(size_t bytes, size_t alignment) {
@@ -75,11 +67,7 @@ void MemoryBudget::do_deallocate(void* memory, size_t bytes, size_t alignment) {
     if (spilled_.load(std::memory_order_acquire) > 0 && spill_->unmap(memory)) return;
     used_.fetch_sub(bytes, std::memory_order_relaxed);
   }
-  if (bytes >= kHugePage) {
-    munmap(memory, whole_huge_pages(bytes));
-  } else {
-    std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
-  }
+  std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);
 }
 
 }  // namespace trawl

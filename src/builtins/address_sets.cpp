@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "builtins/families.h"
 #include "builtins/lift.h"
 #include "value/address_set.h"
@@ -5,15 +7,32 @@
 namespace trawl::builtins {
 namespace {
 
-Value set_of_subnets(const Call& call, Items subnets) {
-  std::vector<AddressRange> ranges;
-  ranges.reserve(subnets.size());
-  for (const Word word : subnets) {
-    if (word == kNull) fail("one of the subnets of the Set is null");
-    const IpSubnet subnet = subnet_of(word);
-    ranges.push_back({subnet.first(), subnet.last()});
+Value make_set_of(const Call& call, Items subnets) {
+  if (std::ranges::count(subnets, kNull) > 0) fail("one of the subnets of the Set is null");
+  return {set_of_subnets(call.arena, subnets)};
+}
+
+bool has_address(std::optional<IpAddress> x, Value set) {
+  return x && set_contains(set.word, {*x, *x});
+}
+
+bool has_subnet(std::optional<IpSubnet> x, Value set) {
+  return x && set_contains(set.word, {x->first(), x->last()});
+}
+
+/// Tests a batch of IPv4 values against one Set together, and leaves any other to `Definition`.
+template <Kernel Definition>
+void in_set(const Call& call, Word* out) {
+  constexpr size_t kMostBytesPerRow = 64;
+  const Vector values = call.arguments[0];
+  const Vector sets = call.arguments[1];
+  if (values.is_constant() || !sets.is_constant() || sets[0] == kNull ||
+      bytes_of(sets[0]).size() > kMostBytesPerRow * call.rows ||
+      !all_inline({values.data(), call.rows})) {
+    return Definition(call, out);
   }
-  return {make_set(call.arena, std::move(ranges))};
+  set_contains_ipv4(sets[0], {values.data(), call.rows},
+                    call.argument_types[0]->is(TypeKind::kIpSubnet), out);
 }
 
 template <auto Combine>
@@ -27,7 +46,7 @@ constexpr Builtin kBuiltins[] = {
         .doc = "Every address of the subnets. Fails if one is null.",
         .totality = Totality::kNonNullDeep,
         .cost = Cost::kLarge,
-        .kernel = lift<set_of_subnets>,
+        .kernel = lift<make_set_of>,
     },
     {
         .signature = "+(a: Set<IpAddress>, b: Set<IpAddress>) -> Set<IpAddress>",
@@ -56,16 +75,12 @@ constexpr Builtin kBuiltins[] = {
     {
         .signature = "in(x: IpAddress?, set: Set<IpAddress>) -> Bool",
         .doc = "Whether the set has the address. False if x is null.",
-        .kernel = lift<[](std::optional<IpAddress> x, Value set) {
-          return x && set_contains(set.word, {*x, *x});
-        }>,
+        .kernel = in_set<lift<has_address>>,
     },
     {
         .signature = "in(x: IpSubnet?, set: Set<IpAddress>) -> Bool",
         .doc = "Whether the set has every address of the subnet. False if x is null.",
-        .kernel = lift<[](std::optional<IpSubnet> x, Value set) {
-          return x && set_contains(set.word, {x->first(), x->last()});
-        }>,
+        .kernel = in_set<lift<has_subnet>>,
     },
     {
         .signature = "in(x: Set<IpAddress>?, set: Set<IpAddress>) -> Bool",

@@ -36,7 +36,10 @@ Value print(const Call& call, std::optional<Value> value) {
   if (!value) return {kNull};
   if (call.argument_types[0]->is(TypeKind::kString)) return *value;
   const std::string_view text = text_of(call, *value);
-  return {make_bytes(call.arena, text, is_plain_text(text))};
+  const TypeKind kind = call.argument_types[0]->kind;
+  const bool address =
+      kind == TypeKind::kIpAddress || kind == TypeKind::kIpSubnet || kind == TypeKind::kMacAddress;
+  return {make_bytes(call.arena, text, address || is_plain_text(text))};
 }
 
 Value print_start(const Call& call, std::optional<Value> value, int64_t count) {

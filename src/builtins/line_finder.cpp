@@ -158,6 +158,14 @@ size_t LineFinder::find_in_window(std::span<const Word> lists, size_t start, Are
   }
   const Word* texts = commons_.texts.data();
   const uint64_t* candidates = commons_.candidates.data();
+  // A text that is not remembered has to be read, and is seldom in the cache.
+  if (commons_.remembered == kMostRemembered) {
+    for (size_t mask = 0; mask * kMaskBits < static_cast<size_t>(window.last - first); ++mask) {
+      for (uint64_t bits = candidates[mask]; bits != 0; bits &= bits - 1) {
+        __builtin_prefetch(unbox<char>(texts[mask * kMaskBits + std::countr_zero(bits)]), 0, 2);
+      }
+    }
+  }
   size_t* starts = hits.starts.data();
   size_t found = hits.all.size();
   for (size_t i = start; i < window.end; ++i) {

@@ -1,7 +1,6 @@
 #include "exec/accumulator.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/vectorize.h"
 #include "value/compare.h"
@@ -64,7 +63,7 @@ class Count final : public Accumulator {
     }
   }
 
-  void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) override {
+  void absorb(Accumulator& other, const Part& part, const uint32_t* slots) override {
     const auto& counts = static_cast<const Count&>(other).counts_;
     for (size_t i = part.first_slot; i < part.last_slot; ++i) counts_[slots[i]] += counts[i];
   }
@@ -89,7 +88,7 @@ class Sum final : public Accumulator {
     });
   }
 
-  void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) override {
+  void absorb(Accumulator& other, const Part& part, const uint32_t* slots) override {
     const auto& sums = static_cast<const Sum&>(other).sums_;
     for (size_t i = part.first_slot; i < part.last_slot; ++i) sums_[slots[i]] += sums[i];
   }
@@ -119,7 +118,7 @@ class Best final : public Accumulator {
     for_each_row(slots, [&](uint32_t slot, size_t row) { offer(slot, {values[row], ticket}); });
   }
 
-  void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) override {
+  void absorb(Accumulator& other, const Part& part, const uint32_t* slots) override {
     const auto& best = static_cast<const Best&>(other).best_;
     for (size_t i = part.first_slot; i < part.last_slot; ++i) offer(slots[i], best[i]);
   }
@@ -158,58 +157,89 @@ class Best final : public Accumulator {
   Array<Candidate> best_;
 };
 
-/// Logs values as they arrive, and sorts them into their slots at the end.
+/// Logs batches as they arrive, and sorts their values into their slots at the end.
 class Collect final : public Accumulator {
  public:
-  Collect(TypeRef type, Arena& arena)
-      : type_(type), arena_(arena), values_(arena.memory()), slots_(arena.memory()) {}
+  Collect(TypeRef type, Arena& arena) : type_(type), arena_(arena) {
+    logs_.push_back(std::make_shared<Arena>(arena.memory()));
+  }
 
   void grow(size_t /*slots*/) override {}
 
   void add(const Slots& slots, Vector values, Ticket /*ticket*/) override {
-    const size_t first = values_.size();
+    Arena& log = *logs_[0];
+    Batch batch{{log.allocate<Word>(slots.rows), slots.rows}};
     if (values.is_constant()) {
-      values_.insert(values_.end(), slots.rows, retain(type_, values[0], arena_));
+      std::ranges::fill(batch.values, retain(type_, values[0], arena_));
+    } else if (none_boxed({values.data(), slots.rows})) {
+      std::copy_n(values.data(), slots.rows, batch.values.begin());
     } else {
-      values_.insert(values_.end(), values.data(), values.data() + slots.rows);
-      const std::span<Word> added = std::span(values_).subspan(first);
-      if (!none_boxed(added)) {
-        for (Word& value : added) value = retain(type_, value, arena_);
-      }
+      for (size_t row = 0; row < slots.rows; ++row)
+        batch.values[row] = retain(type_, values[row], arena_);
     }
-    slots_.resize(first + slots.rows);
-    uint32_t* out = &slots_[first];
-    for_each_row(slots, [&](uint32_t slot, size_t row) { out[row] = slot; });
+    const auto copy = [&](const uint32_t* numbers, size_t count) {
+      const std::span<uint32_t> kept(log.allocate<uint32_t>(count), count);
+      std::copy_n(numbers, count, kept.begin());
+      return kept;
+    };
+    batch.slots = slots.ids != nullptr ? copy(slots.ids, slots.rows)
+                                       : copy(slots.runs->sources.data(), slots.runs->size());
+    if (slots.ids == nullptr && slots.runs->ends != nullptr)
+      batch.ends = copy(slots.runs->ends, slots.runs->size()).data();
+    batches_.push_back(batch);
   }
 
-  void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) override {
-    const auto& log = static_cast<const Collect&>(other);
-    values_.insert(values_.end(), log.values_.data() + part.first_row,
-                   log.values_.data() + part.last_row);
-    for (size_t i = part.first_row; i < part.last_row; ++i) slots_.push_back(slots[log.slots_[i]]);
+  void absorb(Accumulator& other, const Part& part, const uint32_t* slots) override {
+    const auto& theirs = static_cast<const Collect&>(other);
+    if (std::ranges::count(logs_, theirs.logs_[0]) == 0) logs_.push_back(theirs.logs_[0]);
+    for (size_t i = part.first_batch; i < part.last_batch; ++i) {
+      for (uint32_t& slot : batches_.emplace_back(theirs.batches_[i]).slots) slot = slots[slot];
+    }
   }
 
   void finish(std::span<Word> out) override {
-    Word* const items = arena_.allocate<Word>(values_.size());
-    auto* const lists = arena_.allocate<BoxedList>(out.size());
     // `out` first counts each slot's values, then says where its next one goes.
     std::ranges::fill(out, 0);
-    for (const uint32_t slot : slots_) ++out[slot];
+    size_t total = 0;
+    for_each_run(
+        [&](uint32_t slot, std::span<const Word> values) { out[slot] += std::ssize(values); });
+    for (const Batch& batch : batches_) total += batch.values.size();
+    Word* const items = arena_.allocate<Word>(total);
+    auto* const lists = arena_.allocate<BoxedList>(out.size());
     for (size_t slot = 0, next = 0; slot < out.size(); ++slot) {
       lists[slot] = {items + next, static_cast<size_t>(out[slot])};
       out[slot] = static_cast<Word>(std::exchange(next, next + lists[slot].size));
     }
-    for (size_t i = 0; i < values_.size(); ++i) items[out[slots_[i]]++] = values_[i];
+    for_each_run([&](uint32_t slot, auto values) {
+      std::ranges::copy(values, items + std::exchange(out[slot], out[slot] + std::ssize(values)));
+    });
     for (size_t slot = 0; slot < out.size(); ++slot) out[slot] = box(&lists[slot], arena_.depth());
-    values_ = Array<Word>(arena_.memory());
-    slots_ = Array<uint32_t>(arena_.memory());
+    batches_.clear();
+    logs_.clear();
   }
 
  private:
+  struct Batch {
+    std::span<Word> values;
+    std::span<uint32_t> slots;       ///< For each run of values.
+    const uint32_t* ends = nullptr;  ///< Null if each run is one value long.
+  };
+
+  template <class Visit>
+  void for_each_run(Visit visit) const {
+    for (const auto [values, slots, ends] : batches_) {
+      for (size_t i = 0; ends == nullptr && i < slots.size(); ++i)
+        visit(slots[i], std::span<const Word, 1>(&values[i], 1));
+      for (size_t i = 0, begin = 0; ends != nullptr && i < slots.size(); begin = ends[i++]) {
+        visit(slots[i], values.subspan(begin, ends[i] - begin));
+      }
+    }
+  }
+
   TypeRef type_;
   Arena& arena_;
-  Array<Word> values_;
-  Array<uint32_t> slots_;
+  std::vector<std::shared_ptr<Arena>> logs_;  ///< Its own, then those that it has absorbed from.
+  std::vector<Batch> batches_;
 };
 
 }  // namespace

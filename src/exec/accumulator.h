@@ -29,8 +29,8 @@ struct Part {
   Ticket ticket = 0;
   size_t first_slot = 0;  ///< The slots that it was the first to use,
   size_t last_slot = 0;
-  size_t first_row = 0;  ///< and its rows, counting all that the stream ever added.
-  size_t last_row = 0;
+  size_t first_batch = 0;  ///< and its batches, counting all that the stream ever added.
+  size_t last_batch = 0;
 };
 
 /// Reduces values to one for each slot: a group, or a row of a comprehension's base frame.
@@ -46,7 +46,7 @@ class Accumulator {
 
   /// Takes over a part of another stream's work, whose slot i is this one's `slots[i]`. Given all
   /// parts in the order of their tickets, it ends as if it had seen every row itself.
-  virtual void absorb(const Accumulator& other, const Part& part, const uint32_t* slots) = 0;
+  virtual void absorb(Accumulator& other, const Part& part, const uint32_t* slots) = 0;
 
   /// Writes each slot's result. May throw a Fault, whose row is the slot.
   virtual void finish(std::span<Word> out) = 0;

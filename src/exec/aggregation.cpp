@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "exec/contenders.h"
 #include "exec/crew.h"
 
 namespace trawl::exec {
@@ -36,20 +37,29 @@ class Partial {
     table_ = largest.table_;
   }
 
-  void drain(TicketCounter* tickets) {
+  void drain(TicketCounter* tickets, const std::optional<Top>& top) {
+    std::optional<Contenders> contenders;
+    if (top)
+      contenders.emplace(aggregation_.measures[0].type, top->descending, top->rows, base_.view(),
+                         base_.arena());
     Stream stream(aggregation_.pipeline, base_, tickets);
     while (!stream.done()) {
       Frame* frame = stream.step();
       if (frame == nullptr) continue;
       StepScope scope(frame->worker(), aggregation_.step);
       scope.count(frame->rows(), 0);
+      if (contenders) {
+        const Selection rows = contenders->admit(*frame, frame->words(stream.first_output()));
+        if (rows.empty()) continue;
+        frame = &frame->select(rows);
+      }
       add(*frame, stream.outputs(*frame), stream.ticket());
-      if (tickets != nullptr) note_part(stream.ticket(), frame->rows());
+      if (tickets != nullptr) note_batch(stream.ticket());
     }
   }
 
   /// `slots` maps the other's slots to these. It gains those that are new in the part.
-  void absorb(const Partial& other, const Part& part, std::pmr::vector<uint32_t>& slots) {
+  void absorb(Partial& other, const Part& part, std::pmr::vector<uint32_t>& slots) {
     slots.resize(part.last_slot);
     if (table_ != nullptr) {
       const std::span<uint32_t> added = std::span(slots).subspan(part.first_slot);
@@ -119,13 +129,13 @@ class Partial {
     return {frame.rows(), ids};
   }
 
-  void note_part(Ticket ticket, size_t rows) {
+  void note_batch(Ticket ticket) {
     if (parts_.empty() || parts_.back().ticket != ticket) {
       const Part last = parts_.empty() ? Part() : parts_.back();
-      parts_.push_back({ticket, last.last_slot, last.last_slot, last.last_row, last.last_row});
+      parts_.push_back({ticket, last.last_slot, last.last_slot, last.last_batch, last.last_batch});
     }
     parts_.back().last_slot = slot_count();
-    parts_.back().last_row += rows;
+    ++parts_.back().last_batch;
   }
 
   /// Turns numbers in the table into slots, which are in order of first appearance.
@@ -169,7 +179,8 @@ class Partial {
 
 using Partials = std::vector<std::unique_ptr<Partial>>;
 
-Partials drain_together(const Aggregation& aggregation, Frame& base) {
+Partials drain_together(const Aggregation& aggregation, Frame& base,
+                        const std::optional<Top>& top) {
   RunContext& run = base.worker().run();
   // The result points into each member's arena.
   struct alignas(kCacheLine) OwnArena : std::optional<Arena> {};
@@ -183,7 +194,7 @@ Partials drain_together(const Aggregation& aggregation, Frame& base) {
               const Membership membership(worker, &crew);
               Arena& arena = (*arenas)[member].emplace(base.arena().memory(), base.arena().depth());
               partials[member] = std::make_unique<Partial>(aggregation, Frame::root(worker, arena));
-              partials[member]->drain(&tickets);
+              partials[member]->drain(&tickets, top);
             });
   std::erase_if(partials, [](const auto& partial) { return !partial || partial->parts().empty(); });
   return partials;
@@ -206,14 +217,14 @@ std::unique_ptr<Partial> merge(const Aggregation& aggregation, Frame& base, Part
 
 }  // namespace
 
-Aggregates aggregate(const Aggregation& aggregation, Frame& base) {
+Aggregates aggregate(const Aggregation& aggregation, Frame& base, std::optional<Top> top) {
   StepScope scope(base.worker(), aggregation.step);
   Aggregates result;
   if (aggregation.pipeline.parallel && base.rows() == 1 && base.worker().run().threads > 1) {
-    result = merge(aggregation, base, drain_together(aggregation, base))->finish();
+    result = merge(aggregation, base, drain_together(aggregation, base, top))->finish();
   } else {
     Partial partial(aggregation, base);
-    partial.drain(nullptr);
+    partial.drain(nullptr, top);
     result = partial.finish();
   }
   scope.count(0, result.slots);

@@ -45,7 +45,13 @@ struct MaySpill : Arena::DrawingOn {
       : DrawingOn(frame.arena(), frame.worker().run().memory.spilling()) {}
 };
 
+/// Says that, in the order of the first output, only so many rows of the one base row are wanted.
+struct Top {
+  size_t rows = 0;
+  bool descending = false;
+};
+
 /// Uses all threads if the pipeline allows it.
-Aggregates aggregate(const Aggregation& aggregation, Frame& base);
+Aggregates aggregate(const Aggregation& aggregation, Frame& base, std::optional<Top> top = {});
 
 }  // namespace trawl::exec

@@ -5,6 +5,9 @@
 namespace trawl::exec {
 namespace {
 
+/// Under a higher limit, a sort keeps all its rows.
+constexpr Word kMostContenders = 100'000;
+
 class ReduceNode final : public Node {
  public:
   explicit ReduceNode(Aggregation aggregation) : aggregation_(std::move(aggregation)) {}
@@ -65,10 +68,14 @@ class SortNode final : public Node {
 
   Column evaluate(Frame& frame) const override {
     const MaySpill may_spill(frame);
-    const Aggregates lists = aggregate(aggregation_, frame);
-    const StepScope scope(frame.worker(), aggregation_.step);
     std::span<const Word> limits;
     if (ordering_.limit) limits = evaluate_limit(*ordering_.limit, ordering_.limit_place, frame);
+    std::optional<Top> top;
+    if (limits.size() == 1 && limits[0] > 0 && limits[0] <= kMostContenders) {
+      top = {static_cast<size_t>(limits[0]), ordering_.descending[0]};
+    }
+    const Aggregates lists = aggregate(aggregation_, frame, top);
+    const StepScope scope(frame.worker(), aggregation_.step);
     const std::span<Word> out = frame.new_words();
     std::vector<SortKey> keys(ordering_.descending.size());
     for (size_t row = 0; row < out.size(); ++row) {

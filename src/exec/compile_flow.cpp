@@ -5,6 +5,7 @@
 #include "exec/compiler.h"
 #include "exec/control_nodes.h"
 #include "exec/field_nodes.h"
+#include "exec/hot_list_node.h"
 #include "exec/reuse_nodes.h"
 #include "exec/value_nodes.h"
 #include "plan/build.h"
@@ -178,6 +179,19 @@ void Compiler::add_scan(Flow& flow, const Expr& loop, const Variable* variable, 
   const Expr& index = *lookup.args[0];
   aliases_[index.variable] = variable;
   add_loop(flow, loop, variable, *index.args[0], loops);
+  // The test that follows does all that a narrowing lookup is there for.
+  if (lookup.index == plan::kNarrowing) return;
+  // A join may well come back to the same stored lists, as a walk down the tree never does.
+  const bool joined = plan::is_path(*index.args[0]) && loops > 0 &&
+                      flow.pipeline.branches.size() == 1 &&
+                      !flow.pipeline.branches[0].stages.back().column;
+  if (joined && index.index == 0 && plan::free_variables(*index.args[1]).size() == 1 &&
+      plan::is_path(*lookup.args[1])) {
+    NodePtr& lists = flow.pipeline.branches[0].stages.back().value;
+    lists = index_when_hot(lists, lookup, compile(*lookup.args[1], loops), loops);
+    if (std::vector<Stage>& stages = flow.pipeline.branches[0].stages; stages.size() > 1)
+      stages.end()[-2].straight_to.clear();
+  }
   for (size_t i = 1; i < index.args.size(); ++i) {
     const StepId step = add_step("match", index.args[i]);
     BuiltinCall test{
@@ -200,6 +214,23 @@ void Compiler::add_scan(Flow& flow, const Expr& loop, const Variable* variable, 
               .step = step,
               .costly = is_costly(*index.args[i])});
   }
+}
+
+NodePtr Compiler::index_when_hot(NodePtr lists, const Expr& lookup, NodePtr value, int loops) {
+  const Expr& index = *lookup.args[0];
+  const Variable* list = new_variable(index.type);
+  const Variable* element = new_variable(index.variable->type);
+  ++depth_;
+  Flow flow{.pipeline = {.branches = {{}}},
+            .elements = {{.node = path_node(element)}},
+            .reads_outside = true};
+  flow.add({.kind = Stage::Kind::kElements,
+            .variable = element,
+            .value = path_node(list),
+            .step = add_step("scan a list that is searched often", nullptr)});
+  NodePtr built = compile_index(std::move(flow), lookup, 1, loops);
+  --depth_;
+  return hot_list_node(std::move(lists), list, std::move(built), std::move(value), states_++);
 }
 
 /// A value that is evaluated within a loop, but does not depend on it.

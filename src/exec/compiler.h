@@ -77,6 +77,7 @@ class Compiler {
                 int loops);
   void add_scan(Flow& flow, const Expr& loop, const Variable* variable, const Expr& lookup,
                 int loops);
+  NodePtr index_when_hot(NodePtr lists, const Expr& lookup, NodePtr value, int loops);
   void add_chain(Flow& flow, const Variable* variable, const Expr& chain, int loops);
   NodePtr compile_outside(const Expr& expr, int loops);
   NodePtr once_per_anchor(const Variable* anchor, NodePtr node) const;
@@ -91,6 +92,7 @@ class Compiler {
   NodePtr compile_collection(const Expr& expr, int loops);
   NodePtr compile_reduction(const Expr& expr, int loops);
   NodePtr compile_sort(const Expr& comprehension, const Expr* limit, int loops);
+  NodePtr compile_index(Flow flow, const Expr& lookup, size_t keys, int loops);
   NodePtr compile_lookup(const Expr& lookup, int loops);
 
   Flow group_flow(Flow flow, const Expr& group, int loops);

@@ -39,20 +39,57 @@ class HashIndex final : public Index {
   bool one_collection_;
 };
 
+/// Finds every element, whatever is sought.
+class WholeIndex final : public Index {
+ public:
+  explicit WholeIndex(std::span<const Word> lists) : lists_(lists) {}
+
+  void find(Vector collections, std::span<const Vector> /*values*/, std::span<Word> out,
+            Arena& /*arena*/) const override {
+    for (size_t row = 0; row < out.size(); ++row) out[row] = lists_[collections[row]];
+  }
+
+ private:
+  std::span<const Word> lists_;
+};
+
 class IndexNode final : public Node {
  public:
-  IndexNode(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type)
-      : aggregation_(std::move(aggregation)), kind_(kind), value_type_(value_type) {}
+  IndexNode(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type, bool narrowing)
+      : aggregation_(std::move(aggregation)),
+        kind_(kind),
+        value_type_(value_type),
+        narrowing_(narrowing) {}
 
   Column evaluate(Frame& frame) const override {
     const MaySpill may_spill(frame);
-    const Aggregates found = aggregate(aggregation_, frame);
     const StepScope scope(frame.worker(), aggregation_.step);
+    Aggregates found;
+    try {
+      found = aggregate(aggregation_, frame);
+    } catch (const RunError&) {
+      if (!narrowing_) throw;
+      found = aggregate(without_keys(), frame);
+      return publish(std::make_shared<WholeIndex>(found.measures[0]), found, frame);
+    }
+    return publish(kind_ == plan::IndexKind::kEqual
+                       ? make_hash_index(found, frame.rows(), frame.arena())
+                       : make_prefix_index(found, kind_, aggregation_.measures[0].type, value_type_,
+                                           frame.arena()),
+                   found, frame);
+  }
+
+ private:
+  Aggregation without_keys() const {
+    Aggregation elements{
+        aggregation_.pipeline, {}, {aggregation_.measures.back()}, aggregation_.step};
+    for (Branch& branch : elements.pipeline.branches) branch.outputs = {branch.outputs.back()};
+    return elements;
+  }
+
+  Column publish(const std::shared_ptr<const Index>& index, const Aggregates& found,
+                 Frame& frame) const {
     Arena& arena = frame.arena();
-    const std::shared_ptr<const Index> index =
-        kind_ == plan::IndexKind::kEqual
-            ? make_hash_index(found, frame.rows(), arena)
-            : make_prefix_index(found, kind_, aggregation_.measures[0].type, value_type_, arena);
     arena.keep(index);
     const std::span<Word> out = frame.new_words();
     std::ranges::fill(out, kNull);
@@ -64,7 +101,6 @@ class IndexNode final : public Node {
     return Column::flat(out.data());
   }
 
- private:
   size_t collection_of(const Aggregates& found, size_t slot, size_t collections) const {
     if (found.table == nullptr) return slot;
     return collections == 1 ? 0 : found.key(slot)[aggregation_.keys.size()];
@@ -73,6 +109,7 @@ class IndexNode final : public Node {
   Aggregation aggregation_;
   plan::IndexKind kind_;
   TypeRef value_type_;
+  bool narrowing_;
 };
 
 class LookupNode final : public Node {
@@ -137,8 +174,9 @@ std::shared_ptr<const Index> make_hash_index(const Aggregates& groups, size_t co
   return std::make_shared<HashIndex>(groups, collections, arena);
 }
 
-NodePtr index_node(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type) {
-  return std::make_shared<IndexNode>(std::move(aggregation), kind, value_type);
+NodePtr index_node(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type,
+                   bool narrowing) {
+  return std::make_shared<IndexNode>(std::move(aggregation), kind, value_type, narrowing);
 }
 
 NodePtr lookup_node(NodePtr index, Nodes values) {

@@ -27,7 +27,9 @@ std::shared_ptr<const Index> make_prefix_index(const Aggregates& lists, plan::In
                                                TypeRef key_type, TypeRef value_type, Arena& arena);
 
 /// Builds an index over each row's collection. Its words are only for `lookup_node`.
-NodePtr index_node(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type);
+/// If it is `narrowing` and a key raises, it finds every element for any value.
+NodePtr index_node(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type,
+                   bool narrowing);
 
 /// The list of matches for each row. Where the collection is empty the values are not evaluated,
 /// just as a loop would not have.

@@ -33,6 +33,7 @@ class Stream {
 
   /// The outputs for the frame that `step` just returned.
   std::span<const Vector> outputs(Frame& frame) const;
+  const Node& first_output() const { return *branch().outputs[0]; }
 
   /// The part that the last step was in. No later step is in an earlier part.
   Ticket ticket() const { return ticket_; }

@@ -7,7 +7,6 @@
 namespace trawl::optimizer {
 namespace {
 
-constexpr size_t kLargestFunction = 4'000;
 constexpr size_t kMostGrowth = 50'000;
 
 /// An argument that is read once takes the parameter's place, unless it could make the tree deep.
@@ -15,7 +14,7 @@ constexpr size_t kLargestMovedArgument = 200;
 
 class Inliner {
  public:
-  explicit Inliner(Plan& plan) : plan_(plan), uses_(plan) {}
+  Inliner(Plan& plan, size_t largest) : plan_(plan), largest_(largest), uses_(plan) {}
 
   void inline_in(const plan::Body& body) {
     visit(*body.expr);
@@ -29,9 +28,8 @@ class Inliner {
     if (!expr.is(Op::kCall)) return;
     const plan::Declaration& function = plan_.declarations[expr.index];
     // The query is often one call, of its `@query` function, which then costs nothing to inline.
-    const size_t size =
-        &expr == plan_.main ? 0 : plan::size_up_to(*function.body, kLargestFunction);
-    if (size > kLargestFunction || growth_ + size > kMostGrowth) return;
+    const size_t size = &expr == plan_.main ? 0 : plan::size_up_to(*function.body, largest_);
+    if (size > largest_ || growth_ + size > kMostGrowth) return;
     growth_ += size;
     plan::become(expr, expand(expr, function));
   }
@@ -60,6 +58,7 @@ class Inliner {
   }
 
   Plan& plan_;
+  size_t largest_;
   plan::Uses uses_;
   size_t growth_ = 0;
 };
@@ -68,7 +67,7 @@ class Inliner {
 
 void inline_calls(PassContext& context) {
   if (context.plan.declarations.empty()) return;
-  Inliner inliner(context.plan);
+  Inliner inliner(context.plan, context.options.largest_inlined);
   for (const plan::Body& body : plan::bodies(context.plan)) inliner.inline_in(body);
 }
 

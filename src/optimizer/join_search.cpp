@@ -102,21 +102,30 @@ class Search {
     const std::optional<Key> key = as_key(where);
     if (!key) return false;
     const bool equality = key->kind == IndexKind::kEqual;
-    if (!join_.keys.empty() && (!equality || join_.keys[0].kind != IndexKind::kEqual)) return false;
+    const bool joins = equality && !join_.narrowing;
+    if (!join_.keys.empty() && (!joins || join_.keys[0].kind != IndexKind::kEqual)) return false;
     // The first test is made on every element anyway, so an index raises only if the loop would.
-    if (filtered_ || !equality) {
-      const plan::Verdict verdict = analyzer_.judge(*where.args[0]);
-      if (!verdict.total()) {
-        if (context_.explaining() && join_.keys.empty()) {
-          context_.declined(*where.args[0], "no lookup: {}; guard it with `isPresent` first",
-                            plan::describe_risk(context_.plan, *verdict.risk));
-        }
-        return false;
-      }
+    if ((filtered_ || !equality) && !analyzer_.judge(*where.args[0]).total()) {
+      if (!join_.keys.empty() || !reused_ || fixed_keys_ || !is_safe_value(*key)) return false;
+      join_.narrowing = true;
+      join_.rest.push_back(&where);
     }
     join_.keys.push_back(*key);
     filtered_ = true;
     return true;
+  }
+
+  bool is_safe_value(const Key& key) {
+    const plan::Verdict verdict = analyzer_.judge(*key.value);
+    if (verdict.total() && (key.kind != IndexKind::kWithin || verdict.safe())) return true;
+    if (context_.explaining()) {
+      context_.declined(
+          *key.where->args[0],
+          "no lookup: {}; make this the loop's first test, or rule that out above the loop",
+          plan::describe_risk(context_.plan,
+                              verdict.total() ? *key.where->args[0] : *verdict.risk));
+    }
+    return false;
   }
 
   std::span<Expr* const> parts_;

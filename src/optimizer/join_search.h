@@ -24,7 +24,10 @@ struct Join {
   /// What is left to do for each match, in order.
   std::vector<Expr*> rest;
 
-  size_t size() const { return indexed.size() + keys.size() + rest.size(); }
+  /// Whether the one key can raise. Its test is then among the rest too.
+  bool narrowing = false;
+
+  size_t size() const { return indexed.size() + (narrowing ? 0 : keys.size()) + rest.size(); }
 };
 
 /// `parts` starts with the `foreach`, and `analyzer` stands before it, within so many `loops`.

@@ -29,10 +29,11 @@ class JoinBuilder {
     Expr* index =
         build_.node(Op::kIndex, source->type, {source}, static_cast<uint32_t>(join_.keys[0].kind));
     index->variable = element;
-    Expr* lookup = build_.node(Op::kLookup, source->type, {index});
+    Expr* lookup =
+        build_.node(Op::kLookup, source->type, {index}, join_.narrowing ? plan::kNarrowing : 0);
     for (const Key& key : join_.keys) {
       index->args.push_back(in_terms_of(element, *key.of_element));
-      lookup->args.push_back(key.value);
+      lookup->args.push_back(plan::Copier(plan_).copy(*key.value));
     }
 
     const Variable* match = loops_.size() == 1 ? first_.variable : plan_.variable("match", type);

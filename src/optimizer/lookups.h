@@ -10,7 +10,8 @@ namespace trawl::optimizer {
 ///   k in c                          =>   !isEmpty(_lookup(c, x -> x, k))
 ///
 /// Loops and filters between the `foreach` and the test go into the index if they do not depend on
-/// the loops around. A key must be total, unless it is the first thing tested. Declines where `c`
+/// the loops around. The value sought must be total, unless it is the first thing tested; where
+/// the key can raise, the test stays as well. Declines where `c`
 /// is built for this one use.
 void lookups(PassContext& context);
 

@@ -89,7 +89,7 @@ std::vector<Remark> optimize(Plan& plan, const Options& options) {
     const bool off = !pass.name.empty() && std::ranges::any_of(options.disabled, switches_off);
     if (!std::exchange(changed, false) && pass.when == Pass::kAfterAChange) continue;
     if (off) continue;
-    PassContext context(plan, pass.name, options.explain ? &remarks : nullptr);
+    PassContext context(plan, options, pass.name, options.explain ? &remarks : nullptr);
     pass.run(context);
     changed = context.changed();
     if (options.verify) verify(plan, pass.name);

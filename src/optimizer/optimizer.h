@@ -24,6 +24,7 @@ struct Options {
   std::vector<std::string> disabled;  ///< Names from `pass_names()`, or "all".
   bool explain = false;               ///< Collect remarks, which takes time.
   bool verify = false;                ///< Check the plan's types and scopes after each pass.
+  size_t largest_inlined = 4000;      ///< In nodes. A larger function stays a call.
 };
 
 /// Rewrites the plan to run faster. Throws an Error of kind kUsage for an unknown pass.

@@ -23,10 +23,12 @@ using plan::Variable;
 class PassContext {
  public:
   /// Without `remarks`, no message is ever put together.
-  PassContext(Plan& query, std::string_view pass, std::vector<Remark>* remarks)
-      : plan(query), pass_(pass), remarks_(remarks) {}
+  PassContext(Plan& query, const Options& settings, std::string_view pass,
+              std::vector<Remark>* remarks)
+      : plan(query), options(settings), pass_(pass), remarks_(remarks) {}
 
   Plan& plan;
+  const Options& options;
 
   bool explaining() const { return remarks_ != nullptr; }
   bool changed() const { return changed_; }

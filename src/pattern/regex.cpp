@@ -89,13 +89,28 @@ Outcome RegexSearch::backtrack(Anchoring anchoring, uint32_t step_limit) {
   return regex_->backtracking_.match(valid_text_, from_, anchoring, step_limit, groups_, scratch_);
 }
 
+/// RE2 is quick to find a match and slow to find its groups. Once the place is known, PCRE2 has
+/// only that one to try, so its steps are bounded.
+Outcome RegexSearch::locate_then_capture() {
+  GroupSpan whole;
+  const Outcome found = regex_->linear_->match(subject_, from_, Anchoring::kSearch, {&whole, 1});
+  if (found != Outcome::kMatch) return found;
+  from_ = whole.start;
+  const bool agrees = backtrack(Anchoring::kSearch, kStepsBeforeLinear) == Outcome::kMatch &&
+                      groups_[0].start == whole.start && groups_[0].end == whole.end;
+  return agrees ? Outcome::kMatch : Outcome::kGaveUp;
+}
+
 bool RegexSearch::run(Anchoring anchoring) {
   Outcome outcome = Outcome::kGaveUp;
   if (regex_->linear_) {
     if (try_backtracking_) outcome = backtrack(anchoring, kStepsBeforeLinear);
     if (outcome != Outcome::kGaveUp) return outcome == Outcome::kMatch;
     try_backtracking_ = false;
-    outcome = regex_->linear_->match(subject_, from_, anchoring, groups_);
+    outcome = anchoring == Anchoring::kSearch && groups_.size() > 1 ? locate_then_capture()
+                                                                    : Outcome::kGaveUp;
+    if (outcome == Outcome::kGaveUp)
+      outcome = regex_->linear_->match(subject_, from_, anchoring, groups_);
   }
   if (outcome == Outcome::kGaveUp) outcome = backtrack(anchoring, kMostSteps);
   if (outcome == Outcome::kGaveUp) {

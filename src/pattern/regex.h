@@ -68,6 +68,7 @@ class RegexSearch {
   Word captures(const CaptureMaker& maker) const;
 
  private:
+  Outcome locate_then_capture();
   bool run(Anchoring anchoring);
   Outcome backtrack(Anchoring anchoring, uint32_t step_limit);
 

@@ -50,13 +50,18 @@ enum class Op : uint8_t {
   kChain,   ///< Collections, iterated one after another and never joined.
   kReduce,  ///< A collection, never built as a list; index: a Reduction.
   kIndex,   ///< collection, then keys over its element; variable: the element; index: an IndexKind.
-  kLookup,  ///< A kIndex, then a value for each key. Gives the matching elements, in order.
+  kLookup,  ///< A kIndex, then a value for each key. Gives the matching elements, in order; index:
+            ///< kNarrowing or 0.
 };
 
 inline constexpr uint32_t kOtherwise = UINT32_MAX;
 
 /// Marks the loop whose elements threads share out. Its comprehension reads no outer variable.
 inline constexpr uint32_t kParallel = 1;
+
+/// Marks a lookup that only narrows the elements down for a test that follows. If one of its keys
+/// raises, it gives them all, and leaves the test to raise if it is reached.
+inline constexpr uint32_t kNarrowing = 1;
 
 /// What becomes of the values in a group or comprehension. Each is the builtin of like name.
 enum class Reduction : uint8_t { kCollect, kCount, kSum, kMin, kMax };

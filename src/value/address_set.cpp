@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <ranges>
 
 #include "base/error.h"
@@ -51,6 +52,12 @@ class Ranges {
   std::string_view bytes_;
 };
 
+std::pair<uint64_t, uint64_t> ipv4_ends(Word word, bool subnet) {
+  const uint64_t hosts = subnet ? uint64_t{UINT32_MAX} >> (word >> 32) : 0;
+  const uint64_t address = word & UINT32_MAX;
+  return {address & ~hosts, address | hosts};
+}
+
 /// `next` starts no earlier than `range`.
 bool touch(const AddressRange& range, const AddressRange& next) {
   return range.first.v6 == next.first.v6 &&
@@ -97,6 +104,31 @@ Word make_set(Arena& arena, std::vector<AddressRange> ranges) {
   return Ranges::box(arena, ranges);
 }
 
+Word set_of_subnets(Arena& arena, std::span<const Word> subnets) {
+  // IPv4 ranges sort far quicker as one number each, and few are left once they are merged.
+  std::vector<uint64_t> narrow;
+  narrow.reserve(subnets.size());
+  std::vector<AddressRange> ranges;
+  for (const Word word : subnets) {
+    if (is_inline(word)) {
+      const auto [first, last] = ipv4_ends(word, true);
+      narrow.push_back(first << 32 | last);
+    } else {
+      ranges.push_back({subnet_of(word).first(), subnet_of(word).last()});
+    }
+  }
+  boost::sort::pdqsort_branchless(narrow.begin(), narrow.end());
+  const auto ipv6 = std::ssize(ranges);
+  for (size_t i = 0; i < narrow.size();) {
+    const uint64_t first = narrow[i] >> 32;
+    uint64_t last = first;
+    for (; i < narrow.size() && narrow[i] >> 32 <= last + 1; ++i)
+      last = std::max(last, narrow[i] & UINT32_MAX);
+    ranges.push_back({{false, first}, {false, last}});
+  }
+  return ipv6 == 0 ? Ranges::box(arena, ranges) : make_set(arena, std::move(ranges));
+}
+
 Word set_union(Arena& arena, Word a, Word b) {
   std::vector<AddressRange> all;
   for (const Ranges ranges : {Ranges(a), Ranges(b)}) {
@@ -122,6 +154,24 @@ bool set_contains(Word set, const AddressRange& range) {
   const Ranges ranges(set);
   const size_t index = ranges.reaching(range.last);
   return index < ranges.size() && ranges[index].first <= range.first;
+}
+
+void set_contains_ipv4(Word set, std::span<const Word> words, bool subnets, Word* out) {
+  const Ranges ranges(set);
+  // Before them all is one that holds nothing, so that every search ends on a range.
+  std::vector<std::pair<int64_t, int64_t>> ends = {{-1, -1}};
+  for (size_t i = 0; i < ranges.size() && !ranges[i].first.v6; ++i) {
+    ends.emplace_back(ranges[i].first.bits, ranges[i].last.bits);
+  }
+  for (size_t row = 0; row < words.size(); ++row) {
+    const auto [first, last] = ipv4_ends(words[row], subnets);
+    size_t at = 0;
+    for (size_t left = ends.size(); left > 1; left -= left / 2) {
+      at +=
+          left / 2 & -static_cast<size_t>(ends[at + left / 2].first <= static_cast<int64_t>(first));
+    }
+    out[row] = static_cast<int64_t>(last) <= ends[at].second ? 1 : 0;
+  }
 }
 
 bool is_subset(Word part, Word whole) {

@@ -21,12 +21,19 @@ struct AddressRange {
 /// The ranges may overlap and come in any order.
 Word make_set(Arena& arena, std::vector<AddressRange> ranges);
 
+/// The Set of some subnets, none of which is null.
+Word set_of_subnets(Arena& arena, std::span<const Word> subnets);
+
 Word set_union(Arena& arena, Word a, Word b);
 Word set_difference(Arena& arena, Word a, Word b);
 Word set_intersection(Arena& arena, Word a, Word b);
 
 inline bool is_empty_set(Word set) { return bytes_of(set).empty(); }
 bool set_contains(Word set, const AddressRange& range);
+
+/// `set_contains` for many IPv4 subnets, or addresses if not `subnets`. Writes a Bool for each.
+void set_contains_ipv4(Word set, std::span<const Word> words, bool subnets, Word* out);
+
 bool is_subset(Word part, Word whole);
 
 /// As the Lists of their addresses, ascending.

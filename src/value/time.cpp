@@ -1,5 +1,6 @@
 #include "value/time.h"
 
+#include <fmt/compile.h>
 #include <fmt/core.h>
 
 #include <chrono>
@@ -161,16 +162,20 @@ void append_date(Date date, ByteBuffer& out) {
       std::chrono::sys_days(std::chrono::days(date.days % kDaysPerEra))};
   const int64_t year = static_cast<int>(day.year()) + date.days / kDaysPerEra * kYearsPerEra;
   if (year < 0 || year > 9999) out.push_back(year < 0 ? '-' : '+');
-  fmt::format_to(std::back_inserter(out), "{:04}-{:02}-{:02}", year < 0 ? -year : year,
-                 static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
+  constexpr size_t kLongest = 32;
+  out.commit(fmt::format_to(out.reserve(kLongest), FMT_COMPILE("{:04}-{:02}-{:02}"),
+                            year < 0 ? -year : year, static_cast<unsigned>(day.month()),
+                            static_cast<unsigned>(day.day())));
 }
 
 void append_timestamp(Timestamp timestamp, ByteBuffer& out) {
   const int64_t day = day_of(timestamp);
   const int64_t seconds = timestamp.seconds - day * kSecondsPerDay;
   append_date({day}, out);
-  fmt::format_to(std::back_inserter(out), "T{:02}:{:02}:{:02}Z", seconds / kSecondsPerHour,
-                 seconds % kSecondsPerHour / kSecondsPerMinute, seconds % kSecondsPerMinute);
+  out.commit(fmt::format_to(out.reserve(sizeof "T00:00:00Z"), FMT_COMPILE("T{:02}:{:02}:{:02}Z"),
+                            seconds / kSecondsPerHour,
+                            seconds % kSecondsPerHour / kSecondsPerMinute,
+                            seconds % kSecondsPerMinute));
 }
 
 void append_duration(Duration duration, ByteBuffer& out) {

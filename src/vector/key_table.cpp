@@ -41,11 +41,10 @@ class KeyTable::Representatives {
         entries_(0, Hash{}, Equal{type, &view}, arena.memory()) {}
 
   Word add(Word word) {
-    const Word known = find(word);
-    if (known != kNoSuchKey) return known;
-    word = retain(type_, word, arena_);
-    entries_.insert({hash_value(view_, type_, word), word});
-    return word;
+    if (inline_is_unique_ && is_inline(word)) return word;
+    const auto [entry, added] = entries_.insert({hash_value(view_, type_, word), word});
+    if (added) entry->word = retain(type_, word, arena_);
+    return entry->word;
   }
 
   Word find(Word word) const {
@@ -57,7 +56,7 @@ class KeyTable::Representatives {
  private:
   struct Entry {
     uint64_t hash;
-    Word word;
+    mutable Word word;
   };
 
   struct Hash {

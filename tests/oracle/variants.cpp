@@ -40,9 +40,17 @@ class RowCollector final : public RowSink {
 
 }  // namespace
 
+optimizer::Options Variant::options() const {
+  optimizer::Options options;
+  if (!disabled.empty()) options.disabled.push_back(disabled);
+  if (!inlines) options.largest_inlined = 0;
+  return options;
+}
+
 std::string Variant::describe() const {
-  return fmt::format("passes off: {}; batches of {}; threads: {}",
-                     disabled.empty() ? "none" : disabled, batch_rows, threads);
+  return fmt::format("passes off: {}; batches of {}; threads: {}{}",
+                     disabled.empty() ? "none" : disabled, batch_rows, threads,
+                     inlines ? "" : "; no inlining");
 }
 
 std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_t turn) {
@@ -54,14 +62,14 @@ std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_
     ++turn;
   };
   add("all");
+  add("");
+  all.back().inlines = false;
   for (const std::string_view pass : passes) add(pass);
   return all;
 }
 
-std::vector<optimizer::Remark> optimize_checked(plan::Plan& plan, const std::string& disabled) {
-  optimizer::Options options{.explain = disabled.empty(), .verify = true};
-  if (!disabled.empty()) options.disabled.push_back(disabled);
-  return optimizer::optimize(plan, options);
+std::vector<optimizer::Remark> optimize_checked(plan::Plan& plan) {
+  return optimizer::optimize(plan, {.explain = true, .verify = true});
 }
 
 Outcome execute(const plan::Plan& plan, const View& view, const Variant& variant) {

@@ -17,16 +17,18 @@ struct Variant {
   std::string disabled;  ///< A pass, "all", or empty.
   size_t batch_rows = kFullBatch;
   size_t threads = 1;
+  bool inlines = true;
 
+  optimizer::Options options() const;
   std::string describe() const;
 };
 
-/// All passes with each batch size and thread count; no pass; and each of `passes` off in turn.
-/// `turn` changes which sizes and counts those last get.
+/// All passes with each batch size and thread count; no pass; no inlining; and each of `passes` off
+/// in turn. `turn` changes which sizes and counts those last get.
 std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_t turn);
 
-/// Optimizes a plan with every check on, and says what fired.
-std::vector<optimizer::Remark> optimize_checked(plan::Plan& plan, const std::string& disabled = "");
+/// Optimizes a plan with every pass and every check on, and says what fired.
+std::vector<optimizer::Remark> optimize_checked(plan::Plan& plan);
 
 /// Runs a plan on the real executor. A run-time error comes with the device that it was on.
 Outcome execute(const plan::Plan& plan, const View& view, const Variant& variant);

@@ -77,10 +77,12 @@ class QueryTest : public ::testing::Test {
     }
     check_plan(*compiled.plan);
     for (const Variant& variant : variants(optimizer::pass_names(), case_.line)) {
-      if (case_.optimized_only && !variant.disabled.empty()) continue;
+      if (case_.optimized_only && (!variant.disabled.empty() || !variant.inlines)) continue;
       SCOPED_TRACE(variant.describe());
       const auto plan = compile().plan;
-      optimize_checked(*plan, variant.disabled);
+      optimizer::Options options = variant.options();
+      options.verify = true;
+      optimizer::optimize(*plan, options);
       check_outcome(execute(*plan, *snapshot, variant), case_.run_error.value_or(""));
     }
   }

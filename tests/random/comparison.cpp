@@ -64,12 +64,17 @@ class Comparison {
       if (remark.fired && std::ranges::count(fired, remark.pass) == 0) fired.push_back(remark.pass);
     }
     for (const std::string_view pass : fired) ++tally_.fired[std::string(pass)];
+    const std::string operators = exec::describe_operators(*plan);
+    for (const char* name :
+         {"hash index", "prefix index", "searched often", "hash group", "sort by"}) {
+      tally_.operators[name] += operators.find(name) != std::string::npos ? 1 : 0;
+    }
     if (sabotage_) sabotage_(*plan);
 
     for (const Variant& variant : variants(fired, turn_)) {
-      if (!variant.disabled.empty()) {
+      if (!variant.disabled.empty() || !variant.inlines) {
         plan = check::compile(query_).plan;
-        optimizer::optimize(*plan, {.disabled = {variant.disabled}});
+        optimizer::optimize(*plan, variant.options());
       }
       const Outcome actual = execute(*plan, *snapshot_, variant);
       const std::string fault = judge(expected, actual, *plan);

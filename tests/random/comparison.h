@@ -16,6 +16,7 @@ struct Tally {
   size_t failing = 0;
   size_t too_large = 0;
   std::map<std::string, size_t, std::less<>> fired;
+  std::map<std::string, size_t> operators;
 };
 
 /// An extra pass, run after the optimizer's own.

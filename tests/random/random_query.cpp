@@ -32,6 +32,7 @@ class QueryWriter {
     const int depth = 2 + static_cast<int>(choices_.below(2));
     const std::vector<Type> columns = {any_type(), scalar_type()};
     const auto table = [&] {
+      joining_ = choices_.one_in(3);
       return comprehension(depth, [&] {
         const std::string first = expression(columns[0], depth - 1);
         return "{x: " + first + ", y: " + expression(columns[1], depth - 1) + "}";
@@ -175,8 +176,10 @@ class QueryWriter {
     const size_t outer = scope_.size();
     const std::vector<Name> recent = recent_;
     const bool was_list = std::exchange(all_lists_, true);
-    std::string text = "(" + choices_.part([&] { return loop(depth); });
-    for (size_t count = choices_.below(depth + 2); count > 0; --count) {
+    const bool joins = std::exchange(joining_, false) || (outer > 0 && choices_.one_in(8));
+    std::string text =
+        "(" + choices_.part([&] { return joins ? join(depth, outer) : loop(depth); });
+    for (size_t count = choices_.below(joins ? 2 : depth + 2); count > 0; --count) {
       text += choices_.part([&] {
         const size_t kind = choices_.below(13);
         if (kind == 0) return std::string();
@@ -219,6 +222,35 @@ class QueryWriter {
     return text;
   }
 
+  /// Two walks down from `network`, with tests along the second that tie it to the first.
+  std::string join(int depth, size_t outer) {
+    std::string text;
+    const bool routes = choices_.one_in(3);
+    for (size_t walk = outer == 0 ? 0 : 1; walk < 2; ++walk) {
+      text += "foreach " + scope_.emplace_back(new_name(), "D").text + " in network.devices\n";
+      for (size_t steps = (routes ? 2 : 0) + choices_.below(routes ? 2 : 3); steps > 0; --steps) {
+        if (walk == 1 && choices_.one_in(2))
+          text += qualifier(choices_.one_in(2) ? 8 : choices_.below(8), depth - 1, outer) + "\n";
+        text += step_down(routes);
+      }
+    }
+    return text + qualifier(8, depth, outer);
+  }
+
+  std::string step_down(bool routes) {
+    const Name above = scope_.back();
+    const auto leads_on = [&](const Path& path) {
+      return above.type == Type{path.owner} && path.type.size() == 2 &&
+             std::string_view(routes ? "VRH" : "IK").find(path.type[1]) != std::string_view::npos;
+    };
+    const auto path = std::ranges::find_if(paths(), leads_on);
+    if (path == paths().end()) return "";
+    const std::string guard =
+        above.type == "V" ? "where isPresent(" + above.text + ".afts.ipv4Unicast) " : "";
+    return guard + "foreach " + scope_.emplace_back(new_name(), Type{path->type[1]}).text + " in " +
+           above.text + Type(path->text) + "\n";
+  }
+
   std::string qualifier(size_t kind, int depth, size_t outer) {
     if (kind < 2) return "where " + expression("b", depth - 1);
     if (kind < 5) return loop(depth);
@@ -227,7 +259,12 @@ class QueryWriter {
       const std::string value = expression(type, depth - 1);
       return "let " + scope_.emplace_back(new_name(), type).text + " = " + value;
     }
-    const std::vector<Name> own = names("", kind == 7 ? outer : scope_.size() - 1);
+    std::vector<Name> own = names("", kind == 7 ? outer : scope_.size() - 1);
+    const auto is_compound = [](const Name& name) {
+      return name.type.size() == 2 || std::isupper(name.type[0]) != 0;
+    };
+    if (kind > 7 && !std::ranges::all_of(own, is_compound) && !choices_.one_in(6))
+      std::erase_if(own, is_compound);
     const Name subject = own[choices_.below(own.size())];
     if (kind == 7) return "where isPresent(" + subject.text + ")";
     // A join, most of the time: something of the latest variable against something earlier.
@@ -242,12 +279,15 @@ class QueryWriter {
                                          static_cast<int>(choices_.below(2)));
     scope_.push_back(latest);
     recent_ = recent;
-    if (around) return "where " + value + " in " + subject.text;
-    return "where " + subject.text +
-           (within               ? " in "
-            : choices_.one_in(5) ? " != "
-                                 : " == ") +
-           value;
+    // A key that is computed, and may raise.
+    std::string key = subject.text;
+    if (choices_.one_in(4)) {
+      if (subject.type == "s") key = "toLowerCase(" + key + ")";
+      if (subject.type == "i") key = "(2 / " + key + ")";
+      if (subject.type == "n") key = "ipSubnet(address(" + key + "), length(" + key + ") - 8)";
+    }
+    if (around) return "where " + value + " in " + key;
+    return "where " + key + (within ? " in " : choices_.one_in(5) ? " != " : " == ") + value;
   }
 
   std::string group(int depth, size_t outer, const std::vector<Name>& recent) {
@@ -268,6 +308,7 @@ class QueryWriter {
   std::vector<Function> functions_;
   size_t names_ = 0;
   size_t deep_ = 0;
+  bool joining_ = false;
   bool all_lists_ = true;  ///< Whether the present comprehension is certain to be a List.
 };
 

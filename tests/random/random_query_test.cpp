@@ -34,6 +34,10 @@ TEST(RandomQueries, AgreeWithPlainEvaluation) {
   EXPECT_GT(tally.with_rows, count / 5);
   EXPECT_GT(tally.failing, count / 20);
   EXPECT_LT(tally.too_large, count / 50);
+  for (const auto& [name, uses] : tally.operators) {
+    fmt::print("{} was in {}\n", name, uses);
+    EXPECT_GT(uses, count / 500) << name;
+  }
   for (const std::string_view pass : optimizer::pass_names()) {
     fmt::print("{} fired in {}\n", pass, tally.fired[std::string(pass)]);
     EXPECT_GT(tally.fired[std::string(pass)], count / 20) << pass;
