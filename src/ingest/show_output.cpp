@@ -42,6 +42,9 @@ std::span<const Command> commands_of(Constant os) {
   if (os == "ARISTA_EOS") return eos_commands();
   if (os == "JUNOS") return junos_commands();
   if (os == "CUMULUS" || os == "LINUX") return frr_commands();
+  if (os == "FORTINET") return fortios_commands();
+  if (os == "PAN_OS") return panos_commands();
+  if (os == "NOKIA") return sros_commands();
   return {};
 }
 

@@ -40,7 +40,7 @@ JsonScopes interfaces_json() {
        "admin=linkStatus oper=lineProtocolStatus oper=linkStatus description=description "
        "duplex=duplex bits=bandwidth"},
       {"interfaceDescriptions/{interface}",
-       "admin=interfaceStatus oper=lineProtocolStatus description=description"},
+       "oper=lineProtocolStatus description=description"},
       {"switchports/{interface}/switchportInfo",
        "mode=mode access_vlan=accessVlanId native_vlan=trunkingNativeVlanId "
        "trunk_vlans=trunkAllowedVlans"},

@@ -60,7 +60,7 @@ Rules ip_interfaces() {
       {kHeading, "IP<v6|> Interface Status for VRF \"{vrf}\""},
       {kEntry, "{interface}, Interface status: protocol-{oper}/~admin-{admin}"},
       {kItem, "IP address: {address}, IP subnet: {length:word}"},
-      {kItem, "<IPv6 address: |>{address}< [VALID]|$>"},
+      {kItem, "<IPv6 address: |>{address:address}/{length}< [|$>"},
   };
   return interface_headings() + address_lines() + details;
 }
@@ -87,7 +87,7 @@ Rules interface_status() {
       "<notconnect|notconnec|err-disabled|errdisabled|suspended|inactive>{oper=down}{admin=up}|"
       "{oper}>";
   const std::string vlan =
-      "<trunk{mode=trunk}|routed{mode=routed}|in {aggregate}|{access_vlan}{mode=access}|{:token}>";
+      "<trunk{mode=trunk}|routed{mode=routed}|in {aggregate}|{access_vlan}{mode=untagged}|{:token}>";
   const std::string duplex = "<<a-|>full{duplex=full}|<a-|>half{duplex=half}|auto|unconf|--|N/A>";
   return {
       {kIgnored, "Port "},

@@ -3,7 +3,7 @@
 namespace trawl::ingest::show::cisco {
 
 Rules routes() {
-  const std::string vrf = "<%{lookup_vrf}|>< (<nexthop in vrf |egress VRF |>{lookup_vrf})|>";
+  const std::string vrf = "<%{lookup_vrf}|>< (<source VRF {:word}|<nexthop in vrf |egress VRF |>{lookup_vrf}>)|>";
   const std::string way = "<<routing |>via <VTEP |>{next_hop}</{:number}|>" + vrf +
                           "|<is |>directly connected" + vrf + "|via {interface}" + vrf +
                           "|is a summary|>";
@@ -28,7 +28,8 @@ Rules routes() {
       {kHeading, "Gateway of last resort{heading=yes}"},
       {kEntry, "Default gateway is {next_hop}{prefix=0.0.0.0/0}{code=S}"},
       {kIgnored, "<Codes:|Default gateway|% No matching>"},
-      // One route in detail
+  };
+  const Rules one_route = {
       {kEntry,
        "Routing entry for {prefix}<, {:number} known subnets{inactive=yes}|>{section=detail}"},
       {kDetail, "Known via \"{code:letters}", "detail"},
@@ -37,7 +38,7 @@ Rules routes() {
        "detail"},
       {kIgnored, "_", "detail"},
   };
-  return rules + unread_addresses() + Rules{{kUnread, "_<via |[>"}};
+  return one_route + rules + unread_addresses() + Rules{{kUnread, "_<via |[>"}};
 }
 
 Rules nxos_routes() {

@@ -56,7 +56,7 @@ Rules vrfs() {
       {kEntry, "VRF {vrf:token}< (VRF Id~|>; <default |>RD"},
       {kEntry, "VRF {vrf}; RD"},
       {kEntry, "VRF-Name: {vrf}"},
-      {kIgnored, "<import|export|RT:|Address |Description>"},
+      {kIgnored, "<import |export |RT:|Address |Description >"},
       {kEntry, "{vrf} " + distinguisher + " <ipv4,ipv6|ipv4|ipv6|> &<{ports}|$|import|export>"},
       {kEntry, "{vrf} {:number} <Up|Down>"},
       // `show vrf interface`, on NX-OS and on IOS

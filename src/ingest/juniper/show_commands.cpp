@@ -9,6 +9,7 @@ Rules version() {
       {kDetail, "Hostname: {hostname}"},
       {kDetail, "Model: {model}"},
       {kDetail, "Junos: {version}"},
+{kDetail, "Serial Number: {serial}"},
       // Old releases give it only with their packages.
       {kDetail, "JUNOS <Base OS|~Software <Suite|Release>|Kernel Software>~[{version}]"},
   };

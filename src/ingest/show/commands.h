@@ -41,6 +41,9 @@ std::span<const Command> nxos_commands();
 std::span<const Command> eos_commands();
 std::span<const Command> junos_commands();
 std::span<const Command> frr_commands();
+std::span<const Command> fortios_commands();
+std::span<const Command> panos_commands();
+std::span<const Command> sros_commands();
 
 /// For the end of a table's rules: any other line with an IP address is reported.
 inline Rules unread_addresses() { return {{kUnread, "~{:address}"}}; }

@@ -59,7 +59,7 @@ class InventorySink {
   }
 
   void operator()(const Row& row) {
-    if (!row.has("name") || row.has("inactive")) return;
+    if (!row.has("name") || row.has("inactive") || row["part_id"] == "Not Inserted") return;
     DevicePart part{.name = full_name(row),
                     .part_id = given(row["part_id"]),
                     .serial_number = given(row["serial"]),

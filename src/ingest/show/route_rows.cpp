@@ -20,7 +20,7 @@ Constant protocol_of_code(std::string_view code, Constant os) {
     case 'U': return "STATIC";
     case 'B': return "BGP";
     case 'O': return "OSPF";
-    case 'R': return "RIP";
+    case 'R': return code == "R" ? "RIP" : "";
     case 'i':
     case 'I': return "ISIS";
     case 'D': return code == "D" && !frr ? "EIGRP" : "";
@@ -121,7 +121,9 @@ class RouteSink {
     if (!prefix) return;
     read_hop(row);
     if (!has_hop && hop_.type.empty()) {
-      hop_.type = "UNDEFINED";
+      // Host bits are the sign of a line that was cut off within its length.
+if (prefix->address != prefix->first()) return row.report("prefix", "was left out: its line is cut off");
+hop_.type = "UNDEFINED";
       row.report("prefix", "was kept without a next hop, since none could be read");
     }
     table->add(*prefix, hop_, static_cast<uint16_t>(2 * target_.rank + row.has("backup")));

@@ -16,7 +16,15 @@ std::optional<IpAddress> Row::address(Field field) const {
 }
 
 std::optional<IpSubnet> Row::subnet(Field field) const {
-  return read(field, parse_ip_subnet, "an address with a prefix length");
+  const auto parse = [](std::string_view text) {
+    const std::optional<IpSubnet> subnet = parse_ip_subnet(text);
+    if (subnet) return subnet;
+    // Old FRR escapes the slash twice in JSON.
+    std::string plain(text);
+    std::erase(plain, '\\');
+    return parse_ip_subnet(plain);
+  };
+  return read(field, parse, "an address with a prefix length");
 }
 
 std::optional<MacAddress> Row::mac(Field field) const {

@@ -208,12 +208,18 @@ class RowPattern::Matcher {
     return end;
   }
 
-  bool text(const Step* step, size_t at) {
+  bool ends_pattern(const Step* step) const {
+while (step->op == Op::kConstant) ++step;
+if (step->op == Op::kJump) return ends_pattern(steps_ + step->number);
+return step->op == Op::kAccept || step->op == Op::kEnd;
+}
+
+bool text(const Step* step, size_t at) {
     const Step* next = step + 1;
     while (next->op == Op::kJump) next = steps_ + next->number;
     const size_t slot = taken_.size();
     if (step->field) taken_.push_back({step->field, {}});
-    const bool to_end = next->op == Op::kAccept || next->op == Op::kEnd;
+    const bool to_end = ends_pattern(next);
     for (size_t end = std::max(at + step->number, to_end ? text_.size() : 0);
          end <= text_.size() && budget_ > 0; ++end) {
       if (next->op == Op::kLiteral) end = text_.find(next->text, end);

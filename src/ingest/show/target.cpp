@@ -39,7 +39,7 @@ std::optional<std::string_view> Target::vrf_name(const Row& row) const {
   if (name.empty()) name = request.vrf;
   if (name.starts_with("__") || name.starts_with("**")) return std::nullopt;
   const bool is_default =
-      model.os == "JUNOS" ? name == "master" : name == "Default-IP-Routing-Table";
+      model.os == "JUNOS" ? name == "master" : name == "Default-IP-Routing-Table" || (name == "Default" && !model.vrfs.contains(name));
   return is_default ? kDefaultVrf : name;
 }
 

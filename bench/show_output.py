@@ -1,0 +1,212 @@
+#!/usr/bin/python3
+"""Times `trawl import` of show output against TextFSM, and on ever larger routing tables.
+
+Trawl's time is that of the whole program on one thread, from start-up to a synced store. TextFSM's
+is that of parsing alone, of text that is already in memory. Each is the best of a few runs.
+"""
+
+import argparse
+import io
+import ipaddress
+import json
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import textfsm
+
+
+def routes(count: int) -> Iterator[str]:
+    yield "Gateway of last resort is not set\n\n"
+    for i in range(count):
+        prefix = ipaddress.ip_address((11 << 24) + (i << 8))
+        if i % 4:
+            yield f"B        {prefix}/24 [20/0] via 192.0.2.{i % 50 + 1}, 3w2d\n"
+            continue
+        yield f"O E2     {prefix}/24 [110/20] via 192.0.2.1, 1d04h, GigabitEthernet0/1\n"
+        yield "                     [110/20] via 192.0.2.5, 1d04h, GigabitEthernet0/2\n"
+
+
+def mac(number: int) -> str:
+    return f"0200.{number >> 16:04x}.{number & 0xffff:04x}"
+
+
+def interfaces(count: int) -> Iterator[str]:
+    for i in range(count):
+        yield f"""GigabitEthernet{i // 48}/0/{i % 48} is up, line protocol is up (connected)
+  Hardware is Gigabit Ethernet, address is {mac(i)} (bia {mac(i)})
+  Description: link {i}
+  Internet address is {ipaddress.ip_address((10 << 24) + 4 * i + 1)}/30
+  MTU 1500 bytes, BW 1000000 Kbit/sec, DLY 10 usec,
+     reliability 255/255, txload 1/255, rxload 1/255
+  Encapsulation ARPA, loopback not set
+  Keepalive set (10 sec)
+  Full-duplex, 1000Mb/s, media type is 10/100/1000BaseTX
+  input flow-control is off, output flow-control is unsupported
+  ARP type: ARPA, ARP Timeout 04:00:00
+  Last input 00:00:01, output 00:00:00, output hang never
+  Last clearing of "show interface" counters never
+  Input queue: 0/75/0/0 (size/max/drops/flushes); Total output drops: 0
+  Queueing strategy: fifo
+  Output queue: 0/40 (size/max)
+  5 minute input rate {i * 7} bits/sec, 2 packets/sec
+  5 minute output rate {i * 9} bits/sec, 3 packets/sec
+     {i * 131} packets input, {i * 9173} bytes, 0 no buffer
+     Received {i} broadcasts ({i} multicasts)
+     0 runts, 0 giants, 0 throttles
+     0 input errors, 0 CRC, 0 frame, 0 overrun, 0 ignored
+     0 watchdog, {i} multicast, 0 pause input
+     {i * 171} packets output, {i * 7919} bytes, 0 underruns
+     0 output errors, 0 collisions, 1 interface resets
+     0 babbles, 0 late collision, 0 deferred
+     0 lost carrier, 0 no carrier, 0 pause output
+     0 output buffer failures, 0 output buffers swapped out
+"""
+
+
+def macs(count: int) -> Iterator[str]:
+    yield "Vlan    Mac Address       Type        Ports\n"
+    for i in range(count):
+        yield f"{i % 100 + 1:4}    {mac(i)}    DYNAMIC     Gi1/0/{i % 48 + 1}\n"
+
+
+def arp(count: int) -> Iterator[str]:
+    yield "Protocol  Address          Age (min)  Hardware Addr   Type   Interface\n"
+    for i in range(count):
+        address = str(ipaddress.ip_address((10 << 24) + i))
+        yield f"Internet  {address:16} {i % 240:9}   {mac(i)}  ARPA   Vlan{i // 250 + 1}\n"
+
+
+# Each takes just what the model holds.
+ROUTES = r"""Value Filldown VRF (\S+)
+Value Filldown CODE (\w\S*(?: \w{1,2})?)
+Value Filldown NETWORK (\d+\.\d+\.\d+\.\d+)
+Value Filldown LENGTH (\d+)
+Value NEXT_HOP (\d+\.\d+\.\d+\.\d+)
+Value INTERFACE ([A-Z][\w./-]+)
+
+Start
+  ^Routing Table: ${VRF}
+  ^\s+[\d.]+/${LENGTH} is subnetted
+  ^${CODE}\s+${NETWORK}(?:/${LENGTH})? is directly connected, ${INTERFACE} -> Record
+  ^${CODE}\s+${NETWORK}(?:/${LENGTH})? \S+ via ${NEXT_HOP}(?:, \d\S*)?(?:, ${INTERFACE})?$$ -> Record
+  ^${CODE}\s+${NETWORK}(?:/${LENGTH})?\s*$$
+  ^\s+\[\S+\] via ${NEXT_HOP}(?:, \d\S*)?(?:, ${INTERFACE})?$$ -> Record
+
+EOF
+"""
+INTERFACES = r"""Value Required NAME (\S+)
+Value ADMIN (.+?)
+Value OPER (\w+)
+Value MAC (\S+)
+Value DESCRIPTION (.+)
+Value ADDRESS (\S+)
+Value MTU (\d+)
+Value BANDWIDTH (\d+)
+Value VLAN (\d+)
+Value DUPLEX (\w+)
+Value SPEED ([^,]+)
+Value MEMBERS (.+)
+
+Start
+  ^\S+ is .+, line protocol -> Continue.Record
+  ^${NAME} is ${ADMIN}, line protocol is ${OPER}
+  ^\s+Hardware is .+, address is ${MAC}
+  ^\s+Description: ${DESCRIPTION}
+  ^\s+Internet address is ${ADDRESS}
+  ^\s+MTU ${MTU} bytes, BW ${BANDWIDTH}
+  ^\s+Encapsulation .+Vlan ID\s+${VLAN}
+  ^\s+${DUPLEX}[- ][dD]uplex, ${SPEED}
+  ^\s+Members in this channel: ${MEMBERS}
+"""
+MACS = r"""Value VLAN (\S+)
+Value MAC (\w{4}\.\w{4}\.\w{4})
+Value TYPE (\w+)
+Value PORTS (.+)
+
+Start
+  ^\s*${VLAN}\s+${MAC}\s+${TYPE}\s+${PORTS} -> Record
+"""
+ARP = r"""Value ADDRESS (\S+)
+Value MAC (\S+)
+Value INTERFACE (\S+)
+
+Start
+  ^Internet\s+${ADDRESS}\s+\S+\s+${MAC}\s+\S+\s+${INTERFACE} -> Record
+"""
+
+
+@dataclass
+class Case:
+    command: str
+    lines: Callable[[int], Iterator[str]]
+    count: int
+    template: str
+    rows: str  # The comprehension that gives a row for each of TextFSM's.
+
+
+INSTANCES = "foreach n in d.networkInstances "
+CASES = [
+    Case("show_ip_route", routes, 100_000, ROUTES,
+         INSTANCES + "foreach e in n.afts.ipv4Unicast.ipEntries foreach h in e.nextHops"),
+    Case("show_interfaces", interfaces, 5_000, INTERFACES, "foreach i in d.interfaces"),
+    Case("show_mac_address-table", macs, 100_000, MACS, INSTANCES + "foreach e in n.fdb.macEntries"),
+    Case("show_ip_arp", arp, 100_000, ARP,
+         "foreach i in d.interfaces foreach e in i.routedVlan.ipv4.neighbors"),
+]
+
+
+def time_import(trawl: str, case: Case, text: str) -> tuple[float, int, int]:
+    """Seconds, peak memory in MB, and the rows that the store then has."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "in/r1").mkdir(parents=True)
+        Path(folder, "in/r1", case.command + ".txt").write_text(text)
+        memory, times = Path(folder, "memory"), []
+        for run in range(5):
+            start = time.perf_counter()
+            subprocess.run(["/usr/bin/time", "-f%M", "-o", memory, trawl, "import", f"{folder}/in",
+                            "--into", f"{folder}/{run}", "--os", "ios", "--threads", "1"],
+                           check=True, capture_output=True)
+            times.append(time.perf_counter() - start)
+        query = f"foreach d in network.devices select {{rows: length({case.rows} select 1)}}"
+        answer = subprocess.check_output(
+            [trawl, "run", "--snapshot", f"{folder}/0", "--format", "json", "-e", query])
+        return min(times), int(memory.read_text()) // 1024, json.loads(answer)[0]["rows"]
+
+
+def time_textfsm(case: Case, text: str) -> tuple[float, int]:
+    times = []
+    for _ in range(2):
+        parser = textfsm.TextFSM(io.StringIO(case.template))
+        start = time.perf_counter()
+        rows = parser.ParseText(text)
+        times.append(time.perf_counter() - start)
+    return min(times), len(rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trawl", default="build/trawl")
+    trawl = parser.parse_args().trawl
+
+    print(f"{'command':24}{'rows':>9}{'TextFSM, ms':>13}{'Trawl, ms':>11}{'ratio':>7}")
+    for case in CASES:
+        text = "".join(case.lines(case.count))
+        ours, _, rows = time_import(trawl, case, text)
+        theirs, their_rows = time_textfsm(case, text)
+        if rows != their_rows:
+            raise SystemExit(f"{case.command}: Trawl has {rows} rows, and TextFSM {their_rows}")
+        print(f"{case.command:24}{rows:9}{theirs * 1000:13.0f}{ours * 1000:11.1f}{theirs / ours:7.1f}")
+
+    print(f"\n{'routes':>9}{'text, MB':>10}{'ms':>8}{'memory, MB':>12}")
+    for count in (100_000, 1_000_000):
+        text = "".join(routes(count))
+        seconds, megabytes, _ = time_import(trawl, CASES[0], text)
+        print(f"{count:9}{len(text) >> 20:10}{seconds * 1000:8.0f}{megabytes:12}")
+
+
+if __name__ == "__main__":
+    main()
