@@ -5,6 +5,7 @@
 #include "ingest/cisco/config_interfaces.h"
 #include "ingest/cisco/config_ospf.h"
 #include "ingest/cisco/config_routes.h"
+#include "ingest/cisco/config_wrapping.h"
 #include "ingest/config/backup_header.h"
 
 namespace trawl::ingest::cisco {
@@ -61,7 +62,7 @@ const Rules<Config>& top_level_rules() {
        [](Config& c, Match& m) { c.interfaces.defaults().read_block(m.statement); }},
       {"interface profile {word}",
        [](Config& c, Match& m) { c.interfaces.add_profile(m.word(), m.statement); }},
-      {"interface|int", [](Config& c, Match& m) { c.interfaces.add_block(m.tail()); }},
+      {"interface|Interface|int", [](Config& c, Match& m) { c.interfaces.add_block(m.tail()); }},
       {"port-profile [type {word}] {word}",
        [](Config& c, Match& m) { c.interfaces.add_profile(m.word(1), m.statement); }},
       {"template {word} $",
@@ -72,7 +73,6 @@ const Rules<Config>& top_level_rules() {
        [](Config& c, Match& m) { c.interfaces.defaults().read(m.statement); }},
       {"vlan", read_vlans},
       {"vrf definition|context|instance {word}", read_vrf},
-      {"ip vrf forwarding|receive|select|sitemap"},
       {"[ip] vrf {word} $", read_vrf},
       {"ip|ipv6 route static|profile|priority"},
       {"ip|ipv6 route [vrf {word}]",
@@ -101,34 +101,46 @@ const Rules<Config>& top_level_rules() {
   return kRules;
 }
 
-void nest_flat_blocks(StatementTree& tree) {
+void nest_flat_blocks(StatementTree& tree, Constant os) {
   const auto opens = [](const Statement& statement) {
     Words words = statement.words;
     if (words.take("ip|ipv4|ipv6"))
       return words.take("access-list") && !words.contains("permit|deny");
-    return words.take("interface|int|router|vlan|object-group");
+    return words.take("interface|Interface|int|router|vlan|object-group");
   };
-  tree.nest_flat_blocks(opens, [](const Statement& statement) {
-    const bool inner = statement.words.peek() == "ip" && statement.words.peek(2) == "forwarding";
-    return !inner && top_level_rules().covers(statement);
+  const bool has_vrf_blocks = is_one_of(os, "IOS_XR|CUMULUS|LINUX");
+  tree.nest_flat_blocks(opens, [&](const Statement& statement) {
+    const Words& words = statement.words;
+    const bool names_vrf = words.peek() == "vrf" && words.peek(2).empty() && !has_vrf_blocks;
+    return !names_vrf && top_level_rules().covers(statement);
   });
+}
+
+void read_top_level(Config& config, const Statement& statement) {
+  if (top_level_rules().apply(config, statement)) return;
+  Words words = statement.words;
+  if (words.take("ip|ipv4|ipv6") && words.take("address") && words.take_prefix()) {
+    config.reading.report(statement, "this address is not within an interface");
+  }
 }
 
 }  // namespace
 
 void read_config(std::string_view text, Reading& reading) {
   const Constant os = reading.model.os;
+  const std::optional<std::string> joined = join_wrapped_lines(text);
+  if (joined) text = *joined;
   StatementTree tree(
       os == "ARISTA_EOS" ? pattern::ConfigStyle::kArista : pattern::ConfigStyle::kCisco, text);
-  nest_flat_blocks(tree);
+  nest_flat_blocks(tree, os);
   Config config{reading};
-  top_level_rules().apply_beneath(config, tree.root());
+  tree.root().for_each_child([&](const Statement& each) { read_top_level(config, each); });
   config.interfaces.finish();
   config.bgp.finish();
   config.ospf.finish();
   if (reading.scope == Scope::kTopology) return;
   config.acls.finish();
-  const bool has_closing_line = os.starts_with("IOS") || os == "ARISTA_EOS";
+  const bool has_closing_line = !is_one_of(os, "NXOS|UNKNOWN");
   reading.cut_off = has_closing_line && !config.ended && has_capture_header(text);
 }
 

@@ -69,7 +69,10 @@ bool InterfaceDefaults::ports_are_switched() const {
       return can_switch(each) && each.layer == layer;
     });
   };
-  return stated("L3") > stated("L2");
+  const bool implied = std::ranges::any_of(reading.model.interfaces, [](const Interface& each) {
+    return each.layer.empty() && each.switchport;
+  });
+  return stated("L3") + (implied ? 1 : 0) > stated("L2");
 }
 
 bool InterfaceDefaults::routed_ports_are_shut() const {

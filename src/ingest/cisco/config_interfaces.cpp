@@ -37,6 +37,8 @@ void add_ipv4_address(Port& port, Match& m) {
   addresses.insert(addresses.begin(), m.prefix());
 }
 
+void add_gateway_address(Port& port, Match& m) { port.self.gateway_addresses.push_back(m.prefix()); }
+
 void set_mtu(Port& port, Match& m) {
   constexpr int64_t kEthernetHeader = 14;
   const Constant type = port.self.type;
@@ -96,8 +98,7 @@ void read_setting(Port& port, const Statement& statement) {
        [](Port& p, Match&) { p.self.layer = "L3"; }},
       {"ip|ipv4|ipv6 [address] unnumbered", [](Port& p, Match&) { p.self.layer = "L3"; }},
       {"ip|ipv6 address virtual source-nat"},
-      {"ip|ipv6 address virtual {prefix}",
-       [](Port& p, Match& m) { p.self.gateway_addresses.push_back(m.prefix()); }},
+      {"ip|ipv6 address virtual {prefix}", add_gateway_address},
       {"ip|ipv4 address|addr|add {prefix}", add_ipv4_address},
       {"ipv6 address|link-local {address} [link-local] $",
        [](Port& p, Match& m) { p.self.addresses.push_back({m.address(), 64}); }},
@@ -131,10 +132,11 @@ void read_setting(Port& port, const Statement& statement) {
       {"mac-address {word}", [](Port& p, Match& m) { p.self.mac = parse_mac_address(m.word()); }},
       {"[no] switchport",
        [](Port& p, Match& m) { read_switchport(p.reading, p.self, m.statement); }},
-      {"standby|hsrp|vrrp",
+      {"standby|hsrp|vrrp|vrrpv3",
        [](Port& p, Match& m) { read_gateway(p.reading, p.self, m.statement); }},
-      {"ip|ipv6 virtual-router address {host}",
-       [](Port& p, Match& m) { p.self.gateway_addresses.push_back(m.prefix()); }},
+      {"ip|ipv6 virtual-router address {host}", add_gateway_address},
+{"glbp {word} ip $"},
+{"glbp {word} ip {host}", [](Port& p, Match& m) { p.self.gateway_addresses.push_back(m.prefix(1)); }},
       {"apply-group",
        [](Port& p, Match& m) { p.reading.report(m.statement, "this group is not applied"); }},
   };

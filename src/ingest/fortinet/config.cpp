@@ -151,6 +151,11 @@ void read_config(std::string_view text, Reading& reading) {
   const StatementTree tree(pattern::ConfigStyle::kPlain, text);
   Domain domain{reading};
   kRules.apply_beneath(domain, tree.root());
+  bool open = false;
+  tree.root().for_each_child([&](const Statement& each) {
+    if (is_one_of(each.words.peek(), "config|end")) open = each.words.peek() == "config";
+  });
+  reading.cut_off = open && text.find("#config-version=") != text.npos;
 }
 
 }  // namespace trawl::ingest::fortinet

@@ -229,7 +229,10 @@ class InterfaceRecords {
   }
 
   Word ip_info(const Interface& interface, bool v6) {
-    std::vector<IpSubnet> shared = interface.gateway_addresses;
+    std::vector<IpSubnet> shared;
+    for (const IpSubnet& each : interface.gateway_addresses) {
+      shared.push_back(each.host_mask() == 0 ? with_length(each.address, interface) : each);
+    }
     for (const FhrpGroup& group : interface.fhrp_groups) {
       for (const IpAddress& each : group.addresses) shared.push_back(with_length(each, interface));
     }
