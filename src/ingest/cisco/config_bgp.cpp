@@ -114,7 +114,7 @@ const Rules<Process>& process_rules() {
       {"template peer|peer-session {word}", read_group},
       {"neighbor-group|session-group {word}", read_group},
       {"vrf all"},
-{"vrf {word}", enter_vrf},
+      {"vrf {word}", enter_vrf},
       {"address-family ipv4|ipv6 [unicast|multicast] vrf {word}", enter_vrf},
       {"address-family",
        [](Process& p, Match& m) { process_rules().apply_beneath(p, m.statement); }},

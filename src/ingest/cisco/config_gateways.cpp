@@ -34,8 +34,8 @@ void read_gateway(Reading& reading, Interface& interface, const Statement& state
        }},
   };
   Statement setting = statement;
-  const auto protocol =
-      setting.words.take().starts_with("vrrp") ? FhrpGroup::Protocol::kVrrp : FhrpGroup::Protocol::kHsrp;
+  const auto protocol = setting.words.take().starts_with("vrrp") ? FhrpGroup::Protocol::kVrrp
+                                                                 : FhrpGroup::Protocol::kHsrp;
   // A group without a number is group 0.
   Group group{reading, interface, protocol, setting.words.take_number().value_or(0)};
   kRules.apply(group, setting);

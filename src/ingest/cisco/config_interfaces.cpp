@@ -37,7 +37,9 @@ void add_ipv4_address(Port& port, Match& m) {
   addresses.insert(addresses.begin(), m.prefix());
 }
 
-void add_gateway_address(Port& port, Match& m) { port.self.gateway_addresses.push_back(m.prefix()); }
+void add_gateway_address(Port& port, Match& m) {
+  port.self.gateway_addresses.push_back(m.prefix());
+}
 
 void set_mtu(Port& port, Match& m) {
   constexpr int64_t kEthernetHeader = 14;
@@ -135,8 +137,9 @@ void read_setting(Port& port, const Statement& statement) {
       {"standby|hsrp|vrrp|vrrpv3",
        [](Port& p, Match& m) { read_gateway(p.reading, p.self, m.statement); }},
       {"ip|ipv6 virtual-router address {host}", add_gateway_address},
-{"glbp {word} ip $"},
-{"glbp {word} ip {host}", [](Port& p, Match& m) { p.self.gateway_addresses.push_back(m.prefix(1)); }},
+      {"glbp {word} ip $"},
+      {"glbp {word} ip {host}",
+       [](Port& p, Match& m) { p.self.gateway_addresses.push_back(m.prefix(1)); }},
       {"apply-group",
        [](Port& p, Match& m) { p.reading.report(m.statement, "this group is not applied"); }},
   };

@@ -13,7 +13,8 @@ bool continues(std::string_view first, std::string_view previous, std::string_vi
   if (trim(line).find_first_not_of("0123456789,-") == line.npos) {
     return !trim(line).empty() && first.find("vlan ") != first.npos;
   }
-  if (previous.size() != kScreenWidth || is_blank(line.front()) || line.front() == '!') return false;
+  if (previous.size() != kScreenWidth || is_blank(line.front()) || line.front() == '!')
+    return false;
   return take_token(first) == "description" &&
          !is_one_of(take_token(line), "interface|ip|ipv6|router|vlan|vrf|line|exit|end");
 }

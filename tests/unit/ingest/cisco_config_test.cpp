@@ -34,7 +34,8 @@ interface Tunnel0
   EXPECT_EQ(r["interfaces.interfaceType"], "IF_ETHERNET IF_ROUTED_VLAN IF_BRIDGE IF_TUNNEL_GRE4");
   EXPECT_EQ(r["interfaces.mtu"], "9000 null null null");
   EXPECT_EQ(r["interfaces.operStatus"], "UNKNOWN UNKNOWN UNKNOWN UNKNOWN");
-  EXPECT_THAT(r["interfaces.aliases"], HasSubstr("GigabitEthernet0/1 gigabitethernet0/1 Gi0/1 gi0/1"));
+  EXPECT_THAT(r["interfaces.aliases"],
+              HasSubstr("[GigabitEthernet0/1, gigabitethernet0/1, Gi0/1, gi0/1]"));
   EXPECT_EQ(r["interfaces.subinterfaces.name"], "GigabitEthernet0/1 Gi0/1.20");
   EXPECT_EQ(r["interfaces.subinterfaces.adminStatus"], "UP DOWN");
   EXPECT_EQ(r["interfaces.subinterfaces.networkInstanceName"], "default red");
@@ -66,7 +67,7 @@ neighbor 10.2.0.2 remote-as 3
   EXPECT_EQ(r[kIpv4 + "addresses.ip"], "10.0.0.1");
   EXPECT_EQ(r["networkInstances.name"], "default red");
   EXPECT_EQ(r[kPeers + "peerAS"], "3 2");
-  EXPECT_EQ(r["snapshotInfo.result"], "DeviceSnapshotResult.completed");
+  EXPECT_EQ(r["snapshotInfo.result"], "completed");
 }
 
 TEST(IosConfig, WorksOutTrunksAndAggregates) {
@@ -93,7 +94,7 @@ interface Gi0/3
 )");
   EXPECT_EQ(r[kSwitched + "interfaceMode"], "TRUNK TRUNK ACCESS null");
   EXPECT_EQ(r[kSwitched + "trunkVlans"],
-            "ID(10) ID(20) ID(25) ID(30) ID(1) ID(4094) null");
+            "[ID(10), ID(20), ID(25), ID(30)] [ID(1), ID(4094)] [] null");
   EXPECT_EQ(r[kSwitched + "nativeVlan"], "20 1 null null");
   EXPECT_EQ(r["interfaces.ethernet.aggregateId"], "Port-channel7 Port-channel7 null null");
   EXPECT_EQ(r["interfaces.aggregation.configuredMemberNames"], "null null null [Gi0/1, Gi0/2]");
@@ -104,7 +105,8 @@ interface Gi0/3
 
 TEST(IosConfig, ADescriptionThatTheTerminalWrappedLosesNoAddress) {
   const std::string start = " description " + std::string(67, 'x');
-  const ConfiguredDevice r("IOS", "interface Gi0/1\n" + start + "\nyz\n ip address 10.0.0.1/8\n mtu x\n");
+  const ConfiguredDevice r("IOS",
+                           "interface Gi0/1\n" + start + "\nyz\n ip address 10.0.0.1/8\n mtu x\n");
   EXPECT_THAT(r["interfaces.description"], testing::EndsWith("xxyz"));
   EXPECT_EQ(r[kIpv4 + "addresses.ip"], "10.0.0.1");
   EXPECT_THAT(r.notes(), ElementsAre("5: expected a number, found \"x\""));
@@ -215,13 +217,13 @@ router bgp 1
  neighbor 10.0.0.256 remote-as 2
 access-list 101 permit tcp any any eq nonsense
 )");
-  EXPECT_THAT(r.notes(),
-              ElementsAre("2: expected an IP address and its mask, found \"10.0.0.300 255.255.255.0\"",
-                          HasSubstr("3: expected an IP address and its mask"),
-                          HasSubstr("5: expected a list of VLANs"),
-                          "6: this address is not within an interface",
-                          HasSubstr("7: expected a next hop"), HasSubstr("9: expected an IP address"),
-                          HasSubstr("10: this access-list entry")));
+  EXPECT_THAT(
+      r.notes(),
+      ElementsAre("2: expected an IP address and its mask, found \"10.0.0.300 255.255.255.0\"",
+                  HasSubstr("3: expected an IP address and its mask"),
+                  HasSubstr("5: expected a list of VLANs"),
+                  "6: this address is not within an interface", HasSubstr("7: expected a next hop"),
+                  HasSubstr("9: expected an IP address"), HasSubstr("10: this access-list entry")));
 }
 
 TEST(IosConfig, ABackupWithoutItsEndIsCutOff) {
@@ -237,7 +239,8 @@ TEST(BackupHeader, GivesTheVersionAndTheModel) {
   for (const auto& [header, expected] : std::initializer_list<std::pair<std::string, std::string>>{
            {"! Cisco IOS XE Software, Version 17.03.04a\n! Chassis type: C9300-24T\nversion 17.3\n",
             "17.3.4a C9300-24T"},
-           {"!Image: Software: C3750-IPBASE-M, 12.2(55)SE5, RELEASE\nversion 12.2\n", "12.2(55)SE5 null"},
+           {"!Image: Software: C3750-IPBASE-M, 12.2(55)SE5, RELEASE\nversion 12.2\n",
+            "12.2(55)SE5 null"},
            {"!! IOS XR Configuration 7.5.2\nhostname r1\n", "7.5.2 null"},
            {"! device: r1 (DCS-7280SR, EOS-4.30.1F)\nhostname r1\n", "4.30.1F DCS-7280SR"},
            {"version 10.2(5) Bios:version 05.47\nhostname r1\n", "10.2(5) null"},

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "device_text.h"
 #include "support/scratch_folder.h"
 
@@ -17,13 +19,12 @@ class ConfiguredDevice {
 
   /// The values at a path within the device, joined by spaces, without their enums' names.
   std::string operator[](const std::string& path) const {
+    static const std::regex kEnumName(R"(\b[A-Z][a-z]+[A-Z][A-Za-z]*\.|\bLayer\.)");
     std::string all;
-    for (std::string text : texts_at(opened_, "devices." + path)) {
-      const size_t dot = text.find('.');
-      const bool constant = dot != text.npos && std::isupper(text[0]) && std::isupper(text[dot + 1]);
-      (all += all.empty() ? "" : " ") += constant ? text.substr(dot + 1) : text;
+    for (const std::string& text : texts_at(opened_, "devices." + path)) {
+      (all += all.empty() ? "" : " ") += text;
     }
-    return all;
+    return std::regex_replace(all, kEnumName, "");
   }
 
   /// Each as `line: reason`.

@@ -24,7 +24,8 @@ TEST(InterfaceNames, SpellingsOfOneNameShareAKey) {
 
 TEST(NumberSets, MergeAndSplitRanges) {
   NumberSet set = *parse_vlans("20-30,1-9,10 40");
-  EXPECT_THAT(set.ranges(), ElementsAre(NumberRange{1, 10}, NumberRange{20, 30}, NumberRange{40, 40}));
+  EXPECT_THAT(set.ranges(),
+              ElementsAre(NumberRange{1, 10}, NumberRange{20, 30}, NumberRange{40, 40}));
   set.remove(*parse_vlans("5,8-22,40"));
   EXPECT_EQ(set, parse_vlans("1-4,6-7,23-30"));
   EXPECT_EQ(parse_vlans("1-5000"), std::nullopt);

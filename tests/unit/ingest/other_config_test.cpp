@@ -74,7 +74,7 @@ set protocols bgp group up neighbor 10.1.0.1 shutdown
 set protocols ospf area 0.0.0.5 nssa
 )");
   EXPECT_EQ(r["interfaces.name"], "xe-0/0/0 ae1 irb irb.7 lo0");
-  EXPECT_EQ(r[kSwitched + "trunkVlans"], "null ID(30) ID(40) null null null");
+  EXPECT_EQ(r[kSwitched + "trunkVlans"], "null [ID(30), ID(40)] null null null");
   EXPECT_EQ(r["interfaces.aggregation.memberNames"], "null [xe-0/0/0] null null null");
   EXPECT_EQ(r["interfaces.routedVlan.vlan"], "null null null 30 null");
   EXPECT_EQ(r["interfaces.routedVlan.ipv4.addresses.ip"], "null null null 10.0.3.1 null");
@@ -107,15 +107,17 @@ set policy-options prefix-list peers 10.0.0.0/24
 }
 
 TEST(JunosConfig, ReportsMistakesAndOpenBraces) {
-  const ConfiguredDevice r("JUNOS", "interfaces {\n  lo0 {\n    unit 0 {\n      family inet {\n"
-                                    "        address 10.0.0.999/32;\n");
+  const ConfiguredDevice r("JUNOS",
+                           "interfaces {\n  lo0 {\n    unit 0 {\n      family inet {\n"
+                           "        address 10.0.0.999/32;\n");
   EXPECT_THAT(r["snapshotInfo.result"], HasSubstr("collectionFailed"));
   EXPECT_THAT(r.notes(), ElementsAre(HasSubstr("cut off"), HasSubstr("5: expected an IP address")));
-  const ConfiguredDevice deep("JUNOS", "interfaces {" + [] {
-    std::string blocks;
-    for (int i = 0; i < 300; ++i) blocks += " a {";
-    return blocks;
-  }());
+  const ConfiguredDevice deep(
+      "JUNOS", "interfaces {" + [] {
+        std::string blocks;
+        for (int i = 0; i < 300; ++i) blocks += " a {";
+        return blocks;
+      }());
   EXPECT_THAT(deep["snapshotInfo.result"], HasSubstr("processingFailed"));
 }
 
@@ -169,7 +171,8 @@ TEST(FrrConfig, ReadsBothFilesOfAFolder) {
   folder.write("leaf/frr.conf", kFrrFile);
   const Opened opened = open_snapshot(folder.path());
   EXPECT_THAT(texts_at(opened, "devices.files.configFile"), ElementsAre("frr.conf"));
-  EXPECT_THAT(texts_at(opened, "devices." + kIpv4 + "addresses.ip"), ElementsAre("192.0.2.5", "10.0.4.1"));
+  EXPECT_THAT(texts_at(opened, "devices." + kIpv4 + "addresses.ip"),
+              ElementsAre("192.0.2.5", "10.0.4.1"));
   EXPECT_THAT(notes_of(opened), ElementsAre(HasSubstr("a BGP neighbour on an interface")));
 }
 
