@@ -14,6 +14,7 @@ foreach(stage base value pattern syntax vector builtins plan check optimizer
     add_subdirectory(src/${stage})
   endif()
 endforeach()
+add_subdirectory(src/modules)
 add_subdirectory(library)
 
 if(TRAWL_TESTS)

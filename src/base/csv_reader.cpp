@@ -12,14 +12,15 @@ namespace {
 
 class CsvReader {
  public:
-  explicit CsvReader(const CsvRowVisitor& visit) : visit_(visit) {
+  CsvReader(char separator, const RaggedRowVisitor& visit) : visit_(visit) {
     csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser_, separator);
   }
   ~CsvReader() { csv_free(&parser_); }
 
   /// Feeds libcsv a line at a time, so that a mistake has a place, and nothing is thrown through
   /// it.
-  size_t read(std::string_view text) && {
+  void read(std::string_view text) && {
     for (size_t at = 0, size = 0; at < text.size(); at += size) {
       size = std::min(text.find_first_of("\r\n", at), text.size() - 1) + 1 - at;
       const size_t taken = csv_parse(&parser_, text.data() + at, size, on_item, on_row, this);
@@ -31,7 +32,6 @@ class CsvReader {
       throw CsvError{"a quote in this CSV row is never closed", row_offset_};
     }
     end_row();
-    return width_;
   }
 
  private:
@@ -46,21 +46,14 @@ class CsvReader {
   /// Hands over the row, if one has ended.
   bool end_row() {
     if (!std::exchange(row_ended_, false)) return false;
-    if (width_ == 0) width_ = row_.size();
-    if (row_.size() != width_) {
-      throw CsvError{
-          fmt::format("this CSV row has {} items, but the header has {}", row_.size(), width_),
-          row_offset_};
-    }
-    visit_(row_);
+    visit_(row_, row_offset_);
     row_.clear();
     return true;
   }
 
-  const CsvRowVisitor& visit_;
+  const RaggedRowVisitor& visit_;
   csv_parser parser_{};
   std::vector<std::string> row_;
-  size_t width_ = 0;
   size_t row_offset_ = 0;
   bool row_ended_ = false;
 };
@@ -68,7 +61,21 @@ class CsvReader {
 }  // namespace
 
 size_t read_csv(std::string_view text, const CsvRowVisitor& visit) {
-  return CsvReader(visit).read(text);
+  size_t width = 0;
+  read_ragged_csv(text, ',', [&](std::span<const std::string> row, size_t offset) {
+    if (width == 0) width = row.size();
+    if (row.size() != width) {
+      throw CsvError{
+          fmt::format("this CSV row has {} items, but the header has {}", row.size(), width),
+          offset};
+    }
+    visit(row);
+  });
+  return width;
+}
+
+void read_ragged_csv(std::string_view text, char separator, const RaggedRowVisitor& visit) {
+  CsvReader(separator, visit).read(text);
 }
 
 }  // namespace trawl

@@ -72,6 +72,10 @@ void add_ingest_options(CLI::App& command, Settings& settings) {
   command.add_flag("--demo", settings.origin.demo, "The built-in demo network");
   add(command, "--os", "OS", "The OS of the device files, such as IOS_XE, if not as detected",
       settings.os);
+  add(command, "--inventory", "FILE", "A CSV file of each device's site and tags",
+      settings.inventory);
+  add_many(command, "--cves", "FILE", "Vulnerabilities, as NVD 2.0 JSON",
+           [&](const std::string& text) { settings.cve_files.push_back(text); });
   add(command, "--threads", "N", "How many threads to use; by default, one for each core",
       [&](const std::string& text) { settings.run.threads = parse_threads(text); });
 }
@@ -79,7 +83,8 @@ void add_ingest_options(CLI::App& command, Settings& settings) {
 /// `explain` takes them too, so that any `run` can be explained by changing one word.
 void add_run_options(CLI::App& command, Settings& settings) {
   add(command, "-s,--snapshot", "PATH[@NAME]",
-      "A store, a JSON snapshot or device files; also TRAWL_SNAPSHOT", settings.origin.location);
+      "A store, device files, an archive, a git revision or JSON; also TRAWL_SNAPSHOT",
+      settings.origin.location);
   add_ingest_options(command, settings);
   add_many(command, "--oui", "FILE", "An IEEE registry of MAC address owners, as CSV",
            [&](const std::string& text) { settings.oui_files.push_back(text); });
@@ -168,7 +173,8 @@ void declare_lint(CLI::App& command, Settings& settings) {
 }
 
 void declare_import(CLI::App& command, Settings& settings) {
-  add(command, "SOURCE", "", "A JSON snapshot folder, or device files",
+  add(command, "SOURCE", "",
+      "Device files, an archive, REPOSITORY@REVISION or a JSON snapshot folder",
       [&](const std::string& text) { settings.origin.location = text; })
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   add(command, "--into", "STORE", "The store's folder, made if need be", settings.store)

@@ -12,6 +12,8 @@ namespace trawl::cli {
 Loading::Loading(const Settings& settings, const StopSignal* stop)
     : options_{.threads = static_cast<unsigned>(settings.run.threads),
                .os = settings.os,
+               .inventory = settings.inventory,
+               .cves = settings.cve_files,
                .stop = stop},
       progress_("Reading", [this] { return done_.load(); }) {
   options_.progress = [this](const ingest::Progress& now) {

@@ -34,6 +34,8 @@ struct Settings {
   engine::Origin origin;
   std::string default_snapshot;  ///< From TRAWL_SNAPSHOT.
   std::string os;
+  std::string inventory;
+  std::vector<std::string> cve_files;
   std::vector<std::string> oui_files;
   exec::RunOptions run;
   bool profile_as_json = false;

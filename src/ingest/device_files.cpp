@@ -11,6 +11,7 @@
 #include "ingest/capture/os_detection.h"
 #include "ingest/device_record.h"
 #include "ingest/record_builder.h"
+#include "ingest/router_db.h"
 
 namespace trawl::ingest {
 namespace {
@@ -67,6 +68,7 @@ class DeviceFileReader {
     job_.add_notes(grouping.notes);
     if (grouping.devices.empty()) refuse_empty();
     add_devices(grouping.devices, outline(grouping.devices));
+    add_devices_without_backups(tree_, grouping, job_);
     job_.finish(RecordBuilder("Network", arenas_.front()).build());
   }
 

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ingest/capture/command.h"
+#include "ingest/capture/packed_tree.h"
 #include "ingest/device_files.h"
 #include "ingest/json_snapshot.h"
 
@@ -53,10 +56,60 @@ Source json_source(const std::string& devices, const FileSystem& files) {
   };
 }
 
+File file_in_memory(const std::string& name, std::string_view text) {
+  File file = local_files().create_in_memory(name);
+  file.write_at(0, text);
+  return file;
+}
+
+/// A JSON snapshot may lie at the top of the tree, or in its only folder.
+void read_packed(const SourceTree& tree, Job& job) {
+  const auto open = [&](const std::string& path) -> std::optional<File> {
+    const auto found = std::ranges::find(tree.files, path, &SourceFile::path);
+    if (found == tree.files.end()) return std::nullopt;
+    return file_in_memory(tree.label(*found), tree.read(*found, SIZE_MAX));
+  };
+  std::string top = tree.files.empty() ? "" : tree.files.front().path;
+  top.resize(top.find('/') + 1);
+  if (!top.empty() && !tree.files.back().path.starts_with(top)) top.clear();
+  const std::optional<File> devices = open(join_path(top, kDevicesFile));
+  devices ? read_json_snapshot(*devices, open(join_path(top, kNetworkFile)), job)
+          : read_device_files(tree, job);
+}
+
+/// `PATH[@NAME]`, taken apart.
+struct Location {
+  std::string path;
+  std::optional<std::string> name;
+};
+
+/// Both parts may themselves hold an `@`.
+Location split_location(const std::string& text, const FileSystem& files) {
+  if (exists(files, text)) return {text};
+  for (size_t at = text.size(); at > 0 && (at = text.rfind('@', at - 1)) != text.npos;) {
+    if (exists(files, text.substr(0, at))) return {text.substr(0, at), text.substr(at + 1)};
+  }
+  return {text};
+}
+
 /// For anything but a store.
-Source source_at(const std::string& path, const FileSystem& files) {
+Source source_at(const Location& location, const FileSystem& files) {
+  const std::string& path = location.path;
+  if (location.name ? is_repository(path, files) : is_bare_repository(path, files)) {
+    return [location](Job& job) {
+      read_packed(*tree_in_repository(location.path, location.name.value_or(""), job.stop()), job);
+    };
+  }
+  if (location.name) {
+    throw Error(Error::Kind::kInput,
+                fmt::format("{} is not a store or a git repository, so it has no snapshot named {}",
+                            path, *location.name));
+  }
   if (!exists(files, path)) {
     throw Error(Error::Kind::kInput, fmt::format("cannot read {}: no such file or folder", path));
+  }
+  if (is_archive(path) && files.status(path).kind == FileKind::kFile) {
+    return [path](Job& job) { read_packed(*tree_in_archive(path, job.stop()), job); };
   }
   if (lower_case(path).ends_with(".jsonl")) return json_source(path, files);
   if (const std::string devices = join_path(path, kDevicesFile); exists(files, devices)) {
@@ -71,19 +124,15 @@ void read_demo(Job& job) { read_device_files(*embedded_tree("demo", demo_files()
 }  // namespace
 
 Opened open_snapshot(const std::string& location, const Options& options) {
-  const FileSystem& files = *options.files;
-  // A path may itself hold an `@`.
-  const size_t at = location.rfind('@');
-  if (at != std::string::npos && !exists(files, location) &&
-      exists(files, location.substr(0, at))) {
-    const store::Store store(location.substr(0, at), files);
-    if (store.exists()) return {store.open(location.substr(at + 1))};
-    throw Error(Error::Kind::kInput,
-                fmt::format("{} is not a store, so it has no snapshot named {}",
-                            location.substr(0, at), location.substr(at + 1)));
+  const Location parts = split_location(location, *options.files);
+  const store::Store store(parts.path, *options.files);
+  if (!store.exists()) return load_into_memory(source_at(parts, *options.files), location, options);
+  if (!options.inventory.empty() || !options.cves.empty()) {
+    throw Error(
+        Error::Kind::kUsage,
+        "a stored snapshot never changes; give `--inventory` and `--cves` to `trawl import`");
   }
-  if (const store::Store store(location, files); store.exists()) return {store.open()};
-  return load_into_memory(source_at(location, files), location, options);
+  return {parts.name ? store.open(*parts.name) : store.open()};
 }
 
 Opened open_demo(const Options& options) {
@@ -91,23 +140,20 @@ Opened open_demo(const Options& options) {
 }
 
 Opened open_json(std::string_view devices, std::string_view network) {
-  const auto file_of = [](std::string_view name, std::string_view text) {
-    File file = local_files().create_in_memory(std::string(name));
-    file.write_at(0, text);
-    return file;
-  };
   const auto source = [&](Job& job) {
-    read_json_snapshot(file_of(kDevicesFile, devices), file_of(kNetworkFile, network), job);
+    read_json_snapshot(file_in_memory(std::string(kDevicesFile), devices),
+                       file_in_memory(std::string(kNetworkFile), network), job);
   };
   return load_into_memory(source, "JSON text", {.threads = 1});
 }
 
 Imported import_snapshot(const std::string& source, const std::string& into,
                          const std::string& name, const Options& options) {
-  if (store::Store(source, *options.files).exists()) {
+  const Location parts = split_location(source, *options.files);
+  if (store::Store(parts.path, *options.files).exists()) {
     throw Error(Error::Kind::kInput, source + " is a store already, and cannot be imported");
   }
-  return load_into_store(source_at(source, *options.files), into, name, options);
+  return load_into_store(source_at(parts, *options.files), into, name, options);
 }
 
 Imported import_demo(const std::string& into, const std::string& name, const Options& options) {

@@ -13,8 +13,8 @@ struct Opened {
   Report report;  ///< Empty for a store.
 };
 
-/// Opens `PATH[@NAME]`: a store, a JSON snapshot folder, a folder of device files or one device
-/// file. Anything but a store is imported into memory.
+/// Opens `PATH[@NAME]`: a store, a JSON snapshot folder, a folder of device files, one device
+/// file, an archive or a git revision. Anything but a store is imported into memory.
 Opened open_snapshot(const std::string& location, const Options& options = {});
 
 /// The built-in demo network.
@@ -28,8 +28,7 @@ struct Imported {
   Report report;
 };
 
-/// Adds a JSON snapshot folder, a folder of device files or one device file to the store in the
-/// folder `into`. See Store::add for `name`.
+/// Adds any of those but a store to the store in the folder `into`. See Store::add for `name`.
 Imported import_snapshot(const std::string& source, const std::string& into,
                          const std::string& name, const Options& options = {});
 

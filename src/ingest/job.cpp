@@ -22,7 +22,8 @@ const std::string& os_of(Word device) {
 Job::Job(const File& output, const File& scratch, const Options& options)
     : options_(options),
       stop_(options.stop != nullptr ? *options.stop : kNeverRaised),
-      writer_(output, scratch, stop_, {.workers = store::usable_threads(options.threads)}) {}
+      writer_(output, scratch, stop_, {.workers = store::usable_threads(options.threads)}),
+      annotations_(options, workers()) {}
 
 void Job::for_each(size_t count, const std::function<void(unsigned, size_t)>& task) const {
   store::run_in_parallel(workers(), count, [&](unsigned worker, size_t index) {
@@ -47,10 +48,15 @@ void Job::count_bytes(uint64_t bytes) {
 }
 
 void Job::add_device(unsigned worker, Word device, uint64_t origin) {
-  writer_.add_device(worker, device, origin);
+  writer_.add_device(worker, annotations_.apply_to_device(worker, device), origin);
   const std::scoped_lock lock(mutex_);
   ++progress_.devices;
   ++report_.devices_by_os[os_of(device)];
+}
+
+void Job::finish(Word network) {
+  writer_.finish(annotations_.apply_to_network(network));
+  add_notes(annotations_.notes());
 }
 
 Report Job::take_report() {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "ingest/annotate/annotations.h"
 #include "ingest/options.h"
 #include "ingest/report.h"
 #include "store/writer.h"
@@ -28,7 +29,7 @@ class Job {
 
   // See store::SnapshotWriter.
   void add_device(unsigned worker, Word device, uint64_t origin = 0);
-  void finish(Word network) { writer_.finish(network); }
+  void finish(Word network);
 
   Report take_report();
 
@@ -36,6 +37,7 @@ class Job {
   const Options& options_;
   const StopSignal& stop_;
   store::SnapshotWriter writer_;
+  Annotations annotations_;
   std::mutex mutex_;  ///< For the rest.
   Progress progress_;
   Report report_;

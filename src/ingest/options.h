@@ -19,6 +19,8 @@ struct Options {
   /// A constant of the enum OS, in any case, to use for device files instead of the one detected.
   /// An unknown one is an Error of kind kUsage.
   std::string os;
+  std::string inventory;          ///< The path of a CSV file of sites and tags; may be empty.
+  std::vector<std::string> cves;  ///< The paths of NVD files.
   const StopSignal* stop = nullptr;
   /// Called often, from any thread but from one at a time.
   std::function<void(const Progress&)> progress;

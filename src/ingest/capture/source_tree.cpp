@@ -43,10 +43,8 @@ class DiskTree final : public SourceTree {
   }
 
   void add_entry(const std::string& path) {
-    const std::string_view name = file_name(path);
-    if (name.starts_with('.')) return leave_out(path, Note::Kind::kSkipped, "hidden");
-    if (name == "CVS" || name == "__MACOSX" || name.ends_with(".git")) {
-      return leave_out(path, Note::Kind::kSkipped, "another program's own files");
+    if (const std::string_view reason = reason_to_leave_out(file_name(path)); !reason.empty()) {
+      return leave_out(path, Note::Kind::kSkipped, std::string(reason));
     }
     const FileStatus status = system_.status(join_path(root, path));
     switch (status.kind) {
@@ -88,6 +86,12 @@ class EmbeddedTree final : public SourceTree {
 };
 
 }  // namespace
+
+std::string_view reason_to_leave_out(std::string_view name) {
+  if (name.starts_with('.')) return "hidden";
+  const bool foreign = name == "CVS" || name == "__MACOSX" || name.ends_with(".git");
+  return foreign ? "another program's own files" : "";
+}
 
 std::unique_ptr<SourceTree> tree_on_disk(const std::string& path, const FileSystem& files,
                                          const StopSignal& stop) {

@@ -32,6 +32,9 @@ class SourceTree {
   std::vector<Note> left_out;     ///< What is not among them, and why.
 };
 
+/// Why no tree holds a file or folder of this name; empty if it may.
+std::string_view reason_to_leave_out(std::string_view name);
+
 /// A file, or all that lies in and under a folder, apart from what is hidden.
 std::unique_ptr<SourceTree> tree_on_disk(const std::string& path, const FileSystem& files,
                                          const StopSignal& stop);
