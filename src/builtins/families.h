@@ -27,5 +27,6 @@ Family address_sets();
 Family times();
 Family patterns();
 Family regexes();
+Family templates();
 
 }  // namespace trawl::builtins

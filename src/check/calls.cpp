@@ -7,6 +7,7 @@
 #include "builtins/signature.h"
 #include "check/body_checker.h"
 #include "check/call_mistakes.h"
+#include "check/template_type.h"
 #include "check/type_rules.h"
 
 namespace trawl::check {
@@ -57,6 +58,10 @@ Expr* BodyChecker::invoke(Function function, std::vector<Argument> arguments, Pl
   std::vector<Expr*> values;
   values.reserve(arguments.size());
   for (const Argument& argument : arguments) values.push_back(value_of(argument));
+  if (function.name == "textfsm" && values.size() == 2) {
+    type_argument = template_row_type(*values[0], plan_, reporter_);
+    if (is_error(type_argument)) return build_.error(place);
+  }
   return call_builtin(function.name, std::move(values), place, type_argument);
 }
 

@@ -52,18 +52,27 @@ TypedValue value_of(const syntax::Node& node, plan::Plan& plan, const Reporter& 
   }
 }
 
-/// Where a byte of a literal's text lies in its spelling, which has delimiters and may have CRLF.
-size_t offset_in_spelling(std::string_view spelling, size_t offset) {
-  size_t at = spelling.starts_with('"') ? spelling.find_first_of("\r\n")
-              : spelling.starts_with("re`") || spelling.starts_with("```") ? 3
-                                                                           : 1;
-  for (; offset > 0 && at < spelling.size(); --offset) {
-    at += spelling.substr(at, 2) == "\r\n" ? 2 : 1;
-  }
+/// Where `count` bytes of text after `at` end, in a spelling that may have CRLF for a line end.
+size_t skip_spelled(std::string_view spelling, size_t at, size_t count) {
+  for (; count > 0 && at < spelling.size(); --count) at += spelling.substr(at, 2) == "\r\n" ? 2 : 1;
   return at;
 }
 
+/// Where a byte of a literal's text lies in its spelling, which has delimiters and may have CRLF.
+size_t offset_in_spelling(std::string_view spelling, size_t offset) {
+  const size_t at = spelling.starts_with('"') ? spelling.find_first_of("\r\n")
+                    : spelling.starts_with("re`") || spelling.starts_with("```") ? 3
+                                                                                 : 1;
+  return skip_spelled(spelling, at, offset);
+}
+
 }  // namespace
+
+size_t offset_in_string(std::string_view spelling, size_t offset) {
+  if (!spelling.starts_with(R"(""")")) return spelling.find('\\') == spelling.npos ? offset + 1 : 0;
+  const bool drops_line_end = spelling[3] == '\r' || spelling[3] == '\n';
+  return skip_spelled(spelling, 3, offset + (drops_line_end ? 1 : 0));
+}
 
 plan::Expr* lower_literal(const syntax::Node& node, plan::Plan& plan, const Reporter& reporter) {
   const auto malformed = [&](Code code, const std::string& message, size_t offset) {

@@ -92,6 +92,14 @@ BacktrackingEngine::BacktrackingEngine(const RegexNode& root)
   if (whole.code == nullptr) problem_ = describe(error);
 }
 
+BacktrackingEngine::BacktrackingEngine(std::string spelled)
+    : spelled_(std::move(spelled)), codes_(std::make_unique<std::array<Code, 2>>()) {
+  int error = 0;
+  Code& search = (*codes_)[static_cast<size_t>(Anchoring::kSearch)];
+  search.code.reset(compile(spelled_, error));
+  if (search.code == nullptr) problem_ = describe(error);
+}
+
 BacktrackingEngine::~BacktrackingEngine() = default;
 
 Outcome BacktrackingEngine::match(std::string_view text, size_t from, Anchoring anchoring,

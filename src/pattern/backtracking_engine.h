@@ -25,6 +25,9 @@ class BacktrackingEngine {
 
   /// Makes machine code only when it is first run.
   explicit BacktrackingEngine(const RegexNode& root);
+
+  /// For a regex that is already in the syntax of PCRE2. It can only search.
+  explicit BacktrackingEngine(std::string spelled);
   ~BacktrackingEngine();
 
   /// Why it cannot run this regex; empty if it can.
