@@ -30,7 +30,8 @@ target_compile_options(random_test PRIVATE -O1)
 add_test(NAME random COMMAND random_test --gtest_brief=1)
 
 # The real program, as users run it.
-find_program(PYTHON python3 REQUIRED)
-add_test(NAME cli COMMAND ${PYTHON} -B -m unittest discover
+# The system's Python is the one that sees python3-textfsm.
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME cli COMMAND ${SYSTEM_PYTHON} -B -m unittest discover
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT TRAWL=${PROJECT_BINARY_DIR}/trawl)
