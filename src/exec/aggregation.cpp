@@ -37,12 +37,12 @@ class Partial {
     table_ = largest.table_;
   }
 
-  void drain(TicketCounter* tickets, const std::optional<Top>& top) {
+  void drain(TicketCounter* tickets, bool leads, const std::optional<Top>& top) {
     std::optional<Contenders> contenders;
     if (top)
       contenders.emplace(aggregation_.measures[0].type, top->descending, top->rows, base_.view(),
                          base_.arena());
-    Stream stream(aggregation_.pipeline, base_, tickets);
+    Stream stream(aggregation_.pipeline, base_, tickets, leads);
     while (!stream.done()) {
       Frame* frame = stream.step();
       if (frame == nullptr) continue;
@@ -194,7 +194,7 @@ Partials drain_together(const Aggregation& aggregation, Frame& base,
               const Membership membership(worker, &crew);
               Arena& arena = (*arenas)[member].emplace(base.arena().memory(), base.arena().depth());
               partials[member] = std::make_unique<Partial>(aggregation, Frame::root(worker, arena));
-              partials[member]->drain(&tickets, top);
+              partials[member]->drain(&tickets, member == 0, top);
             });
   std::erase_if(partials, [](const auto& partial) { return !partial || partial->parts().empty(); });
   return partials;
@@ -224,7 +224,7 @@ Aggregates aggregate(const Aggregation& aggregation, Frame& base, std::optional<
     result = merge(aggregation, base, drain_together(aggregation, base, top))->finish();
   } else {
     Partial partial(aggregation, base);
-    partial.drain(nullptr, top);
+    partial.drain(nullptr, true, top);
     result = partial.finish();
   }
   scope.count(0, result.slots);

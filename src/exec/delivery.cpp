@@ -54,7 +54,7 @@ bool Delivery::advance() {
 void Delivery::work(Lane& lane, Clock::time_point until) {
   if (!lane.stream) {
     lane.stream.emplace(result_.pipeline, Frame::root(lane.worker, lane.arena),
-                        lanes_.size() > 1 ? &tickets_ : nullptr);
+                        lanes_.size() > 1 ? &tickets_ : nullptr, &lane == &lanes_[0]);
   }
   constexpr size_t kStepsBetweenLooksAtTheClock = 16;
   for (size_t step = 1; !lane.done(); ++step) {

@@ -35,14 +35,20 @@ class HotListNode final : public Node {
     frame.view().bounds_at(column_of(least), words, begins.data(), ends.data());
 
     auto* rows = frame.arena().allocate<uint32_t>(frame.rows());
-    Word* indexes = frame.new_words().data();
     size_t count = 0;
-    for (uint32_t row = 0; row < frame.rows(); ++row) {
-      if (static_cast<size_t>(ends[row] - begins[row]) < long_list(frame.worker())) continue;
-      indexes[count] = index_of(words[row], frame.worker());
-      if (indexes[count] != kNull) rows[count++] = row;
+    for (uint32_t row = 0, least_long = long_list(frame.worker()); row < frame.rows(); ++row) {
+      rows[count] = row;
+      count += ends[row] - begins[row] >= least_long ? 1 : 0;
     }
-    if (count == 0) return lists;
+    Lists& known = lists_of(frame.worker());
+    for (size_t i = 0; i < count; ++i) known.indexes.try_emplace(words[rows[i]], kNull);
+    known.searches += count;
+    // All long lists or none: a loop over a mixture would have to copy the stored ones.
+    if (count == 0 ||
+        known.searches < known.indexes.size() * searches_worth_an_index(frame.worker()))
+      return lists;
+    Word* indexes = frame.new_words().data();
+    for (size_t i = 0; i < count; ++i) indexes[i] = index_of(words[rows[i]], known, frame.worker());
     Frame& hot = frame.select({rows, count}).nest();
     hot.bind(&built_, Column::flat(indexes));
     std::ranges::copy(words, begins.begin());
@@ -51,30 +57,28 @@ class HotListNode final : public Node {
   }
 
  private:
-  struct Heat {
-    size_t searches = 0;
-    Word index = kNull;
-  };
-
   struct Lists final : builtins::KernelState {
     explicit Lists(Worker& worker) : arena(worker.run().memory.spilling()) {}
 
     Arena arena;
-    std::unordered_map<Word, Heat> heat;
+    std::unordered_map<Word, Word> indexes;  ///< For each long list searched; null until built.
+    size_t searches = 0;
   };
 
-  /// Counts a search. Null until there have been enough.
-  Word index_of(Word list, Worker& worker) const {
+  Lists& lists_of(Worker& worker) const {
     auto& state = worker.state(state_);
     if (state == nullptr) state = std::make_unique<Lists>(worker);
-    auto& known = static_cast<Lists&>(*state);
-    Heat& heat = known.heat[list];
-    if (++heat.searches == searches_worth_an_index(worker)) {
+    return static_cast<Lists&>(*state);
+  }
+
+  Word index_of(Word list, Lists& known, Worker& worker) const {
+    Word& index = known.indexes[list];
+    if (index == kNull) {
       Frame& root = Frame::root(worker, known.arena);
       root.bind(list_, Column::constant(list));
-      heat.index = index_->evaluate(root)[0];
+      index = index_->evaluate(root)[0];
     }
-    return heat.index;
+    return index;
   }
 
   const plan::Variable built_{"", scalar_type(TypeKind::kNothing)};

@@ -101,9 +101,13 @@ Stretches list_stretches(Frame& input, Column lists, Place place) {
   if (is_inline(least) && column_of(least) == column_of(greatest))
     return stored_lists(input, words);
   StretchesBuilder builder(input);
+  Word stored = kNull;
+  std::span<const Word> stored_items;
   for (const Word list : words) {
-    const std::span<const Word> items =
-        is_inline(list) ? elements_of(input.view(), list, input.arena()) : boxed_items(list);
+    if (is_inline(list) && std::exchange(stored, list) != list) {
+      stored_items = elements_of(input.view(), list, input.arena());
+    }
+    const std::span<const Word> items = is_inline(list) ? stored_items : boxed_items(list);
     builder.add(static_cast<Word>(reinterpret_cast<uintptr_t>(items.data()) / sizeof(Word)),
                 static_cast<Word>(items.size()));
   }

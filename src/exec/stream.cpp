@@ -32,8 +32,8 @@ Selection rows_where(const Node& condition, bool wanted, Place place, Frame& fra
   return frame.worker().run().every_row((least != 0) == wanted ? frame.rows() : 0);
 }
 
-Stream::Stream(const Pipeline& pipeline, Frame& base, TicketCounter* tickets)
-    : pipeline_(pipeline), base_(base), tickets_(tickets) {
+Stream::Stream(const Pipeline& pipeline, Frame& base, TicketCounter* tickets, bool leads)
+    : pipeline_(pipeline), base_(base), tickets_(tickets), leads_(leads) {
   if (pipeline.limit == nullptr) return;
   wanted_ = evaluate_limit(*pipeline.limit, pipeline.limit_place, base);
   demand_ = {&base, wanted_.data(), pipeline.any_order};
@@ -50,6 +50,8 @@ Frame* Stream::step() {
   done_ = next_branch_ == pipeline_.branches.size();
   if (done_) return nullptr;
   ++next_branch_;
+  const std::vector<Stage>& stages = branch().stages;
+  if (!leads_) first_counted_ = std::ranges::find_if(stages, &Stage::split) - stages.begin();
   return run_stages(base_, 0);
 }
 
@@ -69,11 +71,16 @@ Frame* Stream::run_stages(Frame& input, size_t first) {
     }
     StepScope scope(frame->worker(), stage.step);
     const Selection kept = rows_where(*stage.value, true, stage.place, *frame);
-    scope.count(frame->rows(), kept.size());
+    count(scope, position, frame->rows(), kept.size());
     if (kept.empty()) return nullptr;
     frame = &frame->select(kept);
   }
   return pipeline_.limit == nullptr ? frame : apply_limit(*frame);
+}
+
+void Stream::count(StepScope& scope, size_t position, size_t rows_in, size_t rows_out) const {
+  scope.count(leads_ || position > first_counted_ ? rows_in : 0,
+              position >= first_counted_ ? rows_out : 0);
 }
 
 void Stream::open_loop(Frame& input, size_t position) {
@@ -84,16 +91,15 @@ void Stream::open_loop(Frame& input, size_t position) {
       stage.kind == Stage::Kind::kElements
           ? list_stretches(input, value, stage.place)
           : number_stretches(input, value, stage.last->evaluate(input), stage.place);
-  // Every stream opens a split loop, but the profile should show it once.
-  if (!stage.split || tickets_ == nullptr || tickets_->load() == passed_) {
-    scope.count(input.rows(), 0);
-  }
+  count(scope, position, input.rows(), 0);
   for (; !branch().stages[position].straight_to.empty(); ++position) {
     const Stage& passed = branch().stages[position];
     const Word elements = stretches.bounds[input.rows()] - stretches.bounds[0];
     if (passed.split || !descend(input, passed.straight_to, stretches)) break;
-    StepScope(input.worker(), passed.step).count(0, elements);
-    StepScope(input.worker(), branch().stages[position + 1].step).count(elements, 0);
+    StepScope outer(input.worker(), passed.step);
+    count(outer, position, 0, elements);
+    StepScope inner(input.worker(), branch().stages[position + 1].step);
+    count(inner, position + 1, elements, 0);
   }
   std::unique_ptr<Arena> arena = input.worker().borrow_arena(input.arena().depth() + 1);
   const Loop loop(input, stretches, branch().stages[position].variable,
@@ -122,7 +128,7 @@ Frame* Stream::next_batch(Level& level) {
   if (base_.arena().depth() == 0 && ++batches_ % kBatchesBetweenReports == 0) report_progress();
   Frame& batch = loop.next(most);
   if (shared) part_left_ -= batch.rows();
-  scope.count(0, batch.rows());
+  count(scope, level.stage, 0, batch.rows());
   return &batch;
 }
 

@@ -21,7 +21,8 @@ using TicketCounter = std::atomic<Ticket>;
 /// the parts whose tickets it draws.
 class Stream {
  public:
-  Stream(const Pipeline& pipeline, Frame& base, TicketCounter* tickets);
+  /// Of streams that share tickets, the profile counts what they all do for the one that `leads`.
+  Stream(const Pipeline& pipeline, Frame& base, TicketCounter* tickets, bool leads);
 
   Stream(const Stream&) = delete;
 
@@ -48,6 +49,7 @@ class Stream {
 
   const Branch& branch() const { return pipeline_.branches[next_branch_ - 1]; }
   Frame* run_stages(Frame& input, size_t first);
+  void count(StepScope& scope, size_t position, size_t rows_in, size_t rows_out) const;
   void open_loop(Frame& input, size_t position);
   void close_loop();
   Frame* next_batch(Level& level);
@@ -58,6 +60,9 @@ class Stream {
   const Pipeline& pipeline_;
   Frame& base_;
   TicketCounter* tickets_;
+  bool leads_;
+  size_t first_counted_ =
+      0;  ///< The first stage of the branch whose rows out are this stream's own.
   std::vector<Level> levels_;  ///< The outermost first.
   size_t next_branch_ = 0;
   size_t batches_ = 0;

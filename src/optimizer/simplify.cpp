@@ -105,8 +105,9 @@ class Simplifier {
 
   /// Its operands are tidy already.
   void tidy(Expr& expr) {
-    // Only of a comparison, since `!` raises on null.
-    if (expr.calls("!") && expr.args[0]->calls("!") && expr.args[0]->args[0]->calls("==")) {
+    // Only of what is never null, since `!` raises on that.
+    if (expr.calls("!") && expr.args[0]->calls("!") &&
+        (expr.args[0]->args[0]->calls("==") || expr.args[0]->args[0]->calls("isEmpty"))) {
       plan::become(expr, expr.args[0]->args[0]);
       return;
     }

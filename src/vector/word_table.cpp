@@ -14,6 +14,7 @@ namespace {
 constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15ULL;
 constexpr size_t kFirstCapacity = 128;
 
+constexpr size_t kSparseSlots = 2048;
 /// Tables with fewer slots stay in the cache by themselves.
 constexpr size_t kCachedSlots = size_t{1} << 15;
 
@@ -157,7 +158,7 @@ size_t WordTable::settle_easy_rows(std::span<const Vector> columns, size_t first
   const auto id = static_cast<uint32_t>(size_++);
   slot = {digest, id};
   // A collision costs a mispredicted branch, so a small table is kept sparse.
-  if (size_ * (mask_ < kCachedSlots ? 4 : 2) > mask_) grow();
+  if (size_ * (mask_ < kSparseSlots ? 4 : 2) > mask_) grow();
   return id;
 }
 
@@ -251,7 +252,9 @@ void WordTable::find(std::span<const Vector> columns, size_t rows, uint32_t* ids
 
 void WordTable::grow() {
   if (size_ >= kMissing / 2) throw Error(Error::Kind::kRun, "more than 2 billion different keys");
-  const int doublings = mask_ < (size_t{1} << 18) ? 2 : 1;
+  // There are many small tables at a time, and few that outgrow the cache.
+  const int doublings =
+      mask_ < kSparseSlots || (mask_ > kCachedSlots && mask_ < 8 * kCachedSlots) ? 2 : 1;
   mask_ = ((mask_ + 1) << doublings) - 1;
   shift_ -= doublings;
   std::pmr::vector<Slot> old(mask_ + 2, slots_.get_allocator());
