@@ -9,9 +9,10 @@ namespace {
 constexpr size_t kScreenWidth = 80;
 
 bool continues(std::string_view first, std::string_view previous, std::string_view line) {
-  if (line.empty()) return false;
-  if (trim(line).find_first_not_of("0123456789,-") == line.npos) {
-    return !trim(line).empty() && first.find("vlan ") != first.npos;
+  const std::string_view text = trim(line);
+  if (text.empty()) return false;
+  if (text.front() <= '9' && text.find_first_not_of("0123456789,-") == text.npos) {
+    return first.find("vlan ") != first.npos;
   }
   if (previous.size() != kScreenWidth || is_blank(line.front()) || line.front() == '!')
     return false;

@@ -129,6 +129,7 @@ StatementPattern::Fit StatementPattern::match(Match& match, std::string& complai
     match.rest.take();
   }
   if (malformed == nullptr) return Fit::kYes;
+  if (!complaint.empty()) return Fit::kMalformed;
   complaint =
       fmt::format("expected {}, found {}", kValueKinds[malformed->kind - Step::kWord].description,
                   found_text(at_fault, malformed->kind == Step::kPrefix));

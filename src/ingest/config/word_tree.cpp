@@ -37,7 +37,7 @@ class StatementWalk {
 }  // namespace
 
 WordTree::Node* WordTree::find(const Node& parent, std::string_view word) const {
-  const std::vector<Node*>& children = parent.children;
+  const auto& children = parent.children;
   if (!children.empty() && children.back()->token.text == word) return children.back();
   if (children.size() > kMostSearched) {
     const auto found = index_.find({&parent, word});
@@ -59,8 +59,9 @@ WordTree::Node& WordTree::child(Node& parent, const Token& token) {
     throw Error(Error::Kind::kInput,
                 fmt::format("the configuration has more than {} words", kMostNodes));
   }
-  std::vector<Node*>& children = parent.children;
-  children.push_back(&nodes_.emplace_back(Node{.token = token, .depth = parent.depth + 1}));
+  auto& children = parent.children;
+  children.push_back(
+      &nodes_.emplace_back(Node{token, parent.depth + 1, std::pmr::vector<Node*>(&memory_)}));
   if (children.size() > kMostSearched) {
     const size_t unindexed = children.size() == kMostSearched + 1 ? children.size() : 1;
     for (Node* each : std::span(children).last(unindexed)) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <memory_resource>
 
 #include "ingest/config/statement.h"
 
@@ -18,7 +19,7 @@ class WordTree {
   struct Node {
     Token token;
     size_t depth = 0;
-    std::vector<Node*> children;
+    std::pmr::vector<Node*> children;
     bool stated = false;  ///< Whether a statement or a block's heading ends here.
     bool inactive = false;
     bool whole_line = false;  ///< Whether it ends a `set` command, whose line has its whole path.
@@ -46,9 +47,10 @@ class WordTree {
   /// The children of a node with more than so many are in `index_`.
   static constexpr size_t kMostSearched = 8;
 
+  std::pmr::monotonic_buffer_resource memory_;
   Node root_;
-  std::deque<Node> nodes_;
-  std::map<std::pair<const Node*, std::string_view>, Node*> index_;
+  std::pmr::deque<Node> nodes_{&memory_};
+  std::pmr::map<std::pair<const Node*, std::string_view>, Node*> index_{&memory_};
   std::deque<std::string> made_words_;
 };
 

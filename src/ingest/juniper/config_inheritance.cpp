@@ -32,7 +32,7 @@ bool fits(const Node& pattern, std::string_view word) {
 std::vector<Node*> listed(const WordTree& tree, const Node& parent, std::string_view word) {
   const Node* list = tree.find(parent, word);
   if (list == nullptr || list->inactive) return {};
-  std::vector<Node*> items = list->children;
+  std::vector<Node*> items(list->children.begin(), list->children.end());
   std::erase_if(items, [](const Node* item) { return item->inactive; });
   return items;
 }

@@ -28,6 +28,10 @@ FhrpGroup& Interface::fhrp_group(FhrpGroup::Protocol protocol, bool v6, int64_t 
 }
 
 Interface& Interfaces::operator[](std::string_view name) {
+  // Statements about one port and its unit come in a row.
+  for (size_t back = 1; back <= std::min<size_t>(2, all_.size()); ++back) {
+    if (Interface& recent = all_[all_.size() - back]; recent.name == name) return recent;
+  }
   std::string key = interface_key(name);
   if (const auto found = by_key_.find(key); found != by_key_.end()) {
     learn_spelling(all_[found->second], name);

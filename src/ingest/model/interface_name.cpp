@@ -10,7 +10,8 @@
 namespace trawl::ingest {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 constexpr Constant kEthernet = "IF_ETHERNET";
 
 struct Family {
@@ -109,7 +110,8 @@ struct NameParts {
 
 NameParts split(std::string_view name) {
   static const auto kIndex = index_families();
-  const size_t end = std::min(name.find_first_of("0123456789."), name.size());
+  const size_t end =
+      std::ranges::find_if(name, [](char c) { return is_digit(c) || c == '.'; }) - name.begin();
   const auto found = kIndex.find(lower_case(trim(name.substr(0, end))));
   return {found == kIndex.end() ? nullptr : found->second, name.substr(end)};
 }
@@ -151,7 +153,7 @@ Constant type_from_name(std::string_view name) {
 }
 
 std::string_view trailing_number(std::string_view name) {
-  return name.substr(name.find_last_not_of(kDigits) + 1);
+  return {std::find_if_not(name.rbegin(), name.rend(), is_digit).base(), name.end()};
 }
 
 }  // namespace trawl::ingest
