@@ -65,8 +65,9 @@ bool is_keyword(std::string_view word) {
 
 /// Whether a line only gives the number of a key, as `key 1` and `ntp server x key 1` do.
 bool only_numbers_a_key(std::string_view line) {
-  static const RE2 kNumbered(R"((?:key \d+\s*[;{]?|(?:.*\bntp (?:server|peer)|server \S+ key \d+)"
-                             R"((?:;| prefer| version| source| minpoll| iburst|$)).*))");
+  static const RE2 kNumbered(
+      R"((?:key \d{1,4}\s*[;{]?|(?:.*\bntp (?:server|peer)|server \S+ key \d+)"
+      R"((?:;| prefer| version| source| minpoll| iburst|$)).*))");
   return RE2::FullMatch(line, kNumbered);
 }
 

@@ -108,7 +108,10 @@ class Check(ProgramTest):
         self.write("q/lines.nqe", CONFIG_LINES)
         self.write("q/whole.nqe", "foreach d in network.devices select {d.outputs, d.files}")
         self.write("q/cut.nqe", """foreach d in network.devices
-            foreach m in blockMatches(d.files.config, `snmp-server community {c:string}`)
+            foreach m in blockMatches(d.files.config, ```
+tacacs server
+  key {c:string}
+```)
             select {value: m.data.c, note: "uses " + m.data.c, m.blocks}""")
         self.write("q/fails.nqe", CONFIG_LINES.replace("select", """where contains(line.text, "radius")
             where isIPv4(ipAddress(line.text)) select"""))

@@ -147,6 +147,16 @@ class Library(ProgramTest):
         self.write("net/b.conf", "set system host-name b\nset system services telnet\ndeactivate system services\n")
         self.assertEqual(self.check("telnet", 0, "--os", "JUNOS")["devices"]["withData"], 2)
 
+    def test_addresses_that_are_shared_by_design_are_no_duplicates(self):
+        tunnel = "interface Loopback1\n ip address 192.0.2.1/32\ninterface Vxlan1\n vxlan source-interface Loopback1\n"
+        gateway = "interface Vlan9\n no shutdown\n ip address 192.0.2.1/24\n"
+        for os, shared, reason in [("ARISTA_EOS", tunnel, "mlag configuration\n domain-id a\n"),
+                                   ("NXOS", gateway, " fabric forwarding mode anycast-gateway\n")]:
+            for status, lines in enumerate([shared + reason, shared]):
+                for name in "ab":
+                    self.write(f"net/{name}.cfg", f"hostname {name}\n{lines}")
+                self.check("duplicate-addresses", status, "--os", os)
+
     def test_no_check_passes_a_device_of_which_nothing_is_known(self):
         self.write_snapshot("net", "a")
         results = self.rows("check", "@trawl/checks", "-s", "net")
