@@ -50,12 +50,16 @@ void SecretMask::learn_secrets() const {
   const View& view = *view_;
   const ColumnId devices =
       view.element_column(column_named(view, column_of(view.network()), "devices"));
-  // The lines of every depth are rows of this one column.
-  const ColumnId lines =
-      view.element_column(column_named(view, column_named(view, devices, "files"), "config"));
-  for_each_text(view, column_named(view, lines, "text"), arena_, [&](std::string_view line) {
-    for (const std::string_view secret : find_secrets(line)) known_.insert(secret);
-  });
+  ColumnId list = column_named(view, column_named(view, devices, "files"), "config");
+  // Below some depth, the children of lines are rows of the same column as they.
+  for (std::unordered_set<ColumnId> seen; seen.insert(view.element_column(list)).second;) {
+    const ColumnId lines = view.element_column(list);
+    if (view.info(lines).rows == 0) break;
+    for_each_text(view, column_named(view, lines, "text"), arena_, [&](std::string_view line) {
+      for (const std::string_view secret : find_secrets(line)) known_.insert(secret);
+    });
+    list = column_named(view, lines, "children");
+  }
   // A report must be able to say which device it means.
   for_each_text(view, column_named(view, devices, "name"), arena_,
                 [&](std::string_view name) { known_.erase(name); });

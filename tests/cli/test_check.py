@@ -1,6 +1,7 @@
 """`trawl check`, `diff` and `find`."""
 
 import json
+import re
 import xml.etree.ElementTree as xml
 from html.parser import HTMLParser
 
@@ -24,7 +25,8 @@ crypto isakmp key Hush12 address 192.0.2.9
 tacacs server one
  key Hush13
 key chain ospf
- key-string 0 Hush14
+ key 1
+  key-string 0 Hush14
 interface Gi1
  ip ospf message-digest-key 1 md5 7 Hush15
  standby 1 authentication text Hush16
@@ -73,14 +75,23 @@ class Check(ProgramTest):
         self.write("checks/b.nqe", "[{a: 1 / 0}]")
         self.write("checks/lost.nqe", "x = 1;")
         self.write("checks/shared.nqe", "export limit9 = 9;")
-        self.write("checks/deep/c.nqe", 'import "shared"; @query q(n: Integer) = [{violation: n > limit9}];')
+        self.write(
+            "checks/deep/c.nqe",
+            'import "shared"; @query q(n: Integer) = [{violation: n > limit9}];',
+        )
         self.write("checks/.hidden.nqe", "(")
-        results = self.results("checks", "--param", "n=10", "--junit", "j.xml", "--sarif", "s.json", status=3)
-        self.assertEqual({name[7:]: check["verdict"] for name, check in results.items()},
-                         {"a.nqe": "error", "b.nqe": "error", "deep/c.nqe": "fail", "lost.nqe": "error"})
+        results = self.results(
+            "checks", "--param", "n=10", "--junit", "j.xml", "--sarif", "s.json", status=3
+        )
+        self.assertEqual(
+            {name[7:]: check["verdict"] for name, check in results.items()},
+            {"a.nqe": "error", "b.nqe": "error", "deep/c.nqe": "fail", "lost.nqe": "error"},
+        )
         self.assertIn("checks/a.nqe:1:6", results["checks/a.nqe"]["error"])
         suite = xml.parse(self.folder / "j.xml").find("testsuite")
-        self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], ["4", "1", "3"])
+        self.assertEqual(
+            [suite.get(key) for key in ("tests", "failures", "errors")], ["4", "1", "3"]
+        )
         [run] = json.loads((self.folder / "s.json").read_text())["runs"]
         self.assertFalse(run["invocations"][0]["executionSuccessful"])
         self.assertEqual([result["ruleId"] for result in run["results"]], ["checks/deep/c.nqe"])
@@ -97,34 +108,53 @@ class Check(ProgramTest):
         self.write("net/good.cfg", "hostname good\ninterface Gi1\n shutdown\n")
         self.write("net/bad.cfg", "")
         self.write("net/mute/show_clock.txt", "12:00")
-        [check] = self.rows("check", "-s", "net", "-e", CONFIG_LINES.replace("select", "where false select"))
-        self.assertEqual(check["devices"], {"total": 3, "withData": 1, "withoutData": ["mute"], "failed": ["bad"]})
+        [check] = self.rows(
+            "check", "-s", "net", "-e", CONFIG_LINES.replace("select", "where false select")
+        )
+        self.assertEqual(
+            check["devices"],
+            {"total": 3, "withData": 1, "withoutData": ["mute"], "failed": ["bad"]},
+        )
         own = 'export hasData(d) = d.name == "bad"; foreach d in network.devices select {violation: false}'
-        self.assertRegex(self.trawl("check", "-s", "net", "-e", own)[0],
-                         r"(?s)NO DATA.*0 of 3 devices had the data; 1 failed backup.*1 had no data")
+        self.assertRegex(
+            self.trawl("check", "-s", "net", "-e", own)[0],
+            r"(?s)NO DATA.*0 of 3 devices had the data; 1 failed backup.*1 had no data",
+        )
 
     def test_secrets_are_masked_in_every_format(self):
         self.write("net/r1.cfg", "hostname r1\n" + SECRET_LINES)
         self.write("q/lines.nqe", CONFIG_LINES)
         self.write("q/whole.nqe", "foreach d in network.devices select {d.outputs, d.files}")
-        self.write("q/cut.nqe", """foreach d in network.devices
+        self.write(
+            "q/cut.nqe",
+            """foreach d in network.devices
             foreach m in blockMatches(d.files.config, ```
-tacacs server
-  key {c:string}
+key chain
+  key 1
+    key-string 0 {c:string}
 ```)
-            select {value: m.data.c, note: "uses " + m.data.c, m.blocks}""")
-        self.write("q/fails.nqe", CONFIG_LINES.replace("select", """where contains(line.text, "radius")
-            where isIPv4(ipAddress(line.text)) select"""))
+            select {value: m.data.c, note: "uses " + m.data.c, m.blocks}""",
+        )
+        self.write(
+            "q/fails.nqe",
+            CONFIG_LINES.replace(
+                "select",
+                """where contains(line.text, "radius")
+            where isIPv4(ipAddress(line.text)) select""",
+            ),
+        )
         for form in ["table", "csv", "json", "jsonl", "markdown", "junit", "sarif", "html"]:
             shown = "".join(self.trawl("check", "q", "-s", "net", "-f", form, status=3))
             self.assertNotRegex(shown, r"Hush\d+", form)
             self.assertIn("ntp authentication-key", shown)
-        shown, _ = self.trawl("check", "q/lines.nqe", "-s", "net", "--show-secrets", status=1)
-        self.assertEqual(shown.count("Hush"), 23)
-        self.assertIn("snmp-server community ******** RO 10", self.trawl("find", "RO 10", "-s", "net")[0])
+        shown, _ = self.trawl("check", "q/whole.nqe", "-s", "net", "--show-secrets", status=1)
+        self.assertEqual(len(set(re.findall(r"Hush\d+", shown))), 23)
+        self.assertIn(
+            "snmp-server community ******** RO 10", self.trawl("find", "RO 10", "-s", "net")[0]
+        )
 
     def test_device_text_stays_text(self):
-        query = f"/** @intent {MARKUP} */ [{{{json.dumps(MARKUP)}: {json.dumps(MARKUP)}, c: \"\\u001b[2J\\uffff\"}}]"
+        query = f'/** @intent {MARKUP} */ [{{{json.dumps(MARKUP)}: {json.dumps(MARKUP)}, c: "\\u001b[2J\\uffff"}}]'
         out, _ = self.trawl("check", "-e", query, "--html", "r.html", "--junit", "r.xml", status=1)
         self.assertNotIn("\x1b", out)
         page = Page((self.folder / "r.html").read_text())
@@ -136,7 +166,9 @@ tacacs server
         many = "foreach n in fromTo(1, 3000) select {n}"
         self.assertIn("and 2000 more", self.trawl("check", "-e", many, "-f", "html", status=1)[0])
         self.assertIn("and 2998 more", self.trawl("check", "-e", many, "--rows", "2", status=1)[0])
-        self.assertEqual(self.rows("check", "-e", many, status=1)[0]["rows"], [{"n": n + 1} for n in range(3000)])
+        self.assertEqual(
+            self.rows("check", "-e", many, status=1)[0]["rows"], [{"n": n + 1} for n in range(3000)]
+        )
 
     def test_a_closed_pipe_keeps_the_verdict(self):
         process = self.start("check", "-e", "foreach n in fromTo(1, 100000) select {n}")
@@ -153,18 +185,28 @@ class Diff(ProgramTest):
 
     def setUp(self):
         super().setUp()
-        for folder, tags in [("old", {"a": ["x"], "b": ["y"], "c": []}), ("new", {"b": ["y"], "c": ["z"], "d": []})]:
-            lines = (json.dumps({"name": name, "tagNames": names, "snapshotInfo": {"result": "completed"}})
-                     for name, names in tags.items())
+        for folder, tags in [
+            ("old", {"a": ["x"], "b": ["y"], "c": []}),
+            ("new", {"b": ["y"], "c": ["z"], "d": []}),
+        ]:
+            lines = (
+                json.dumps(
+                    {"name": name, "tagNames": names, "snapshotInfo": {"result": "completed"}}
+                )
+                for name, names in tags.items()
+            )
             self.write(f"{folder}/devices.jsonl", "\n".join(lines))
         self.write("keyed.nqe", "@primaryKey(name) " + self.TAGS)
 
     def test_a_key_pairs_rows(self):
-        self.assertEqual(self.rows("diff", "keyed.nqe", "old", "new"), [
-            {"change": "removed", "name": "a", "tagNames": ["x"], "before": None},
-            {"change": "changed", "name": "c", "tagNames": ["z"], "before": {"tagNames": []}},
-            {"change": "added", "name": "d", "tagNames": [], "before": None},
-        ])
+        self.assertEqual(
+            self.rows("diff", "keyed.nqe", "old", "new"),
+            [
+                {"change": "removed", "name": "a", "tagNames": ["x"], "before": None},
+                {"change": "changed", "name": "c", "tagNames": ["z"], "before": {"tagNames": []}},
+                {"change": "added", "name": "d", "tagNames": [], "before": None},
+            ],
+        )
         out, err = self.trawl("diff", "keyed.nqe", "old", "new", "--exit-code", status=1)
         self.assertRegex(out, r"changed +c +\[\] → \[z\]")
         self.assertEqual(err, "1 added, 1 removed, 1 changed\n")
@@ -172,15 +214,19 @@ class Diff(ProgramTest):
             self.assertIn("removed", self.trawl("diff", "keyed.nqe", "old", "new", "-f", form)[0])
 
     def test_without_a_key_repeats_count(self):
-        query = "foreach d in network.devices where d.name != \"d\" select {change: 1}"
-        self.assertEqual(self.rows("diff", "-e", query, "old", "new"), [{"_change": "removed", "change": 1}])
+        query = 'foreach d in network.devices where d.name != "d" select {change: 1}'
+        self.assertEqual(
+            self.rows("diff", "-e", query, "old", "new"), [{"_change": "removed", "change": 1}]
+        )
 
     def test_stored_records_compare_across_snapshots(self):
         for name in ["old", "new"]:
             self.trawl("import", name, "--into", "store", "--name", name)
         whole = "@primaryKey(name) foreach d in network.devices select {d.name, d}"
-        self.assertEqual([row["name"] for row in self.rows("diff", "-e", whole, "-s", "store", "old", "new")],
-                         ["a", "c", "d"])
+        self.assertEqual(
+            [row["name"] for row in self.rows("diff", "-e", whole, "-s", "store", "old", "new")],
+            ["a", "c", "d"],
+        )
         self.assertEqual(self.rows("diff", "-e", whole, "old", "store@old", "--exit-code"), [])
 
     def test_failures_have_their_status(self):
@@ -195,16 +241,49 @@ class Find(ProgramTest):
         super().setUp()
         mac = "00:00:5e:00:53:01"
         lines = [{"text": "ntp server 192.0.2.70"}, {"text": "arp 192.0.2.7 0000.5e00.5301 arpa"}]
-        self.write("net/devices.jsonl", json.dumps({
-            "name": "r1", "snapshotInfo": {"result": "completed"}, "files": {"config": lines},
-            "interfaces": [{"name": "Vlan9", "adminStatus": "UP", "description": "Printer LAN", "routedVlan": {
-                "vlan": 9, "networkInstanceName": "default",
-                "ipv4": {"addresses": [{"ip": "192.0.2.1", "prefixLength": 28}],
-                         "neighbors": [{"ip": "192.0.2.7", "linkLayerAddress": mac}]},
-                "ipv6": {"addresses": [{"ip": "2001:db8::1", "prefixLength": 64}]}}}],
-            "networkInstances": [{"name": "default", "instanceType": "DEFAULT_INSTANCE", "fdb": {"macEntries": [
-                {"macAddress": mac, "vlan": 9, "entryType": "DYNAMIC", "sourceType": "LOCAL",
-                 "interfaces": [{"interfaceName": "Gi4"}]}]}}]}))
+        self.write(
+            "net/devices.jsonl",
+            json.dumps(
+                {
+                    "name": "r1",
+                    "snapshotInfo": {"result": "completed"},
+                    "files": {"config": lines},
+                    "interfaces": [
+                        {
+                            "name": "Vlan9",
+                            "adminStatus": "UP",
+                            "description": "Printer LAN",
+                            "routedVlan": {
+                                "vlan": 9,
+                                "networkInstanceName": "default",
+                                "ipv4": {
+                                    "addresses": [{"ip": "192.0.2.1", "prefixLength": 28}],
+                                    "neighbors": [{"ip": "192.0.2.7", "linkLayerAddress": mac}],
+                                },
+                                "ipv6": {"addresses": [{"ip": "2001:db8::1", "prefixLength": 64}]},
+                            },
+                        }
+                    ],
+                    "networkInstances": [
+                        {
+                            "name": "default",
+                            "instanceType": "DEFAULT_INSTANCE",
+                            "fdb": {
+                                "macEntries": [
+                                    {
+                                        "macAddress": mac,
+                                        "vlan": 9,
+                                        "entryType": "DYNAMIC",
+                                        "sourceType": "LOCAL",
+                                        "interfaces": [{"interfaceName": "Gi4"}],
+                                    }
+                                ]
+                            },
+                        }
+                    ],
+                }
+            ),
+        )
 
     def places(self, what):
         return [(row["kind"], row["place"]) for row in self.rows("find", what, "-s", "net")]

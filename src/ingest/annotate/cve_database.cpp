@@ -38,20 +38,16 @@ struct Products {
 };
 
 Word criteria_of(std::string_view vendor, const Products& products, Arena& arena) {
-  std::vector<Word> systems;
-  std::vector<Word> hardware;
-  systems.reserve(products.systems.size());
-  hardware.reserve(products.hardware.size());
-  for (const std::string_view os : products.systems) {
-    systems.push_back(RecordBuilder("CveOsCriteria", arena).set_constant("os", os).build());
-  }
-  for (const std::string_view name : products.hardware) {
-    hardware.push_back(RecordBuilder("CveHardwareCriteria", arena).set_text("name", name).build());
-  }
   return RecordBuilder("CveProductCriteria", arena)
       .set_constant("vendor", vendor)
-      .set_list("osCriteria", systems)
-      .set_list("hardwareCriteria", hardware)
+      .set_each("osCriteria", products.systems,
+                [&](std::string_view os) {
+                  return RecordBuilder("CveOsCriteria", arena).set_constant("os", os).build();
+                })
+      .set_each("hardwareCriteria", products.hardware,
+                [&](std::string_view name) {
+                  return RecordBuilder("CveHardwareCriteria", arena).set_text("name", name).build();
+                })
       .build();
 }
 
@@ -67,7 +63,7 @@ Word vendor_info_of(const NvdEntry& entry, std::string_view vendor, Word criteri
       .set("baseScoreV2", score_word(entry.score_v2))
       .set("baseScoreV3", score_word(entry.score_v3))
       .set("baseScoreV4", score_word(entry.score_v4))
-      .set("description", entry.description.empty() ? kNull : make_bytes(arena, entry.description))
+      .set_known_text("description", entry.description)
       .set_list("criteria", std::array{criteria})
       .build();
 }
@@ -87,18 +83,15 @@ Word cve_of(const NvdEntry& entry, Arena& arena) {
     criteria.push_back(criteria_of(vendor, products, arena));
     infos.push_back(vendor_info_of(entry, vendor, criteria.back(), arena));
   }
-  std::vector<Word> weaknesses;
-  weaknesses.reserve(entry.weaknesses.size());
-  for (const std::string& id : entry.weaknesses) weaknesses.push_back(make_bytes(arena, id));
   RecordBuilder cve("Cve", arena);
   if (base_score(entry)) cve.set_constant("severity", severity_of(entry));
-  if (!entry.description.empty()) cve.set_text("description", entry.description);
   if (entry.exploited) {
     RecordBuilder listing("CisaExploitationEntry", arena);
     cve.set("cisaKevEntry", listing.set_text("url", std::string(kCisaPage) + entry.id).build());
   }
   return cve.set_text("cveId", entry.id)
-      .set_list("weaknesses", weaknesses)
+      .set_known_text("description", entry.description)
+      .set_texts("weaknesses", entry.weaknesses)
       .set_list("criteria", criteria)
       .set_list("vendorInfos", infos)
       .build();
@@ -149,10 +142,9 @@ void CveDatabase::match(std::string_view os, std::string_view version, Release& 
 }
 
 Word CveDatabase::record() {
-  std::vector<Word> cves;
-  cves.reserve(entries_.size());
-  for (const auto& [id, entry] : entries_) cves.push_back(cve_of(entry, arena_));
-  return RecordBuilder("CveDatabase", arena_).set_list("cves", cves).build();
+  return RecordBuilder("CveDatabase", arena_)
+      .set_each("cves", entries_, [&](const auto& each) { return cve_of(each.second, arena_); })
+      .build();
 }
 
 std::vector<Note> CveDatabase::notes() const {

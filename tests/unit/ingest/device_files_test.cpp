@@ -184,7 +184,7 @@ TEST_F(DeviceFilesTest, EverySkippedFileIsReported) {
   folder_.write("README.md", config("example"));
   folder_.write("image.bin", "\x7f\x01\x02\0\0\0\0"s);
   folder_.write("notes.txt", "Ask about the spare switch.\n");
-  folder_.write("router.db", "a;cisco;up\n");
+  folder_.write("router.db", "# No device yet.\n");
   std::filesystem::create_directory_symlink(folder_.path(), folder_ / "self");
   EXPECT_THAT(failure_of([&] { load(); }), HasSubstr("found no device files"));
   folder_.write("z\xfc.cfg", "!\ndescription Z\xfcrich\n");
