@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "ingest/model/interface_name.h"
+
 namespace trawl::ingest::cisco {
 namespace {
 
@@ -73,7 +75,8 @@ void read_neighbor(Process& process, Match& m) {
     return process.reading.report(m.statement,
                                   fmt::format("expected an IP address, found \"{}\"", m.word()));
   }
-  if (m.word() == "interface" || m.rest.peek() == "interface") {
+  const bool is_port_block = !m.statement.beneath.empty() && !type_from_name(m.word()).empty();
+  if (m.word() == "interface" || m.rest.peek() == "interface" || is_port_block) {
     return process.reading.report(
         m.statement,
         "a BGP neighbour on an interface is listed only if show output has its address");

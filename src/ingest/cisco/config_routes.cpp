@@ -32,7 +32,7 @@ bool take_detail(Words& words, NextHop& hop, std::string_view& vrf, bool is_frr)
                  parse_ip_address(words.peek().substr(0, words.peek().find('/')))) {
     hop.address = address;
   } else if (starts_with_digit(words.peek()) || words.peek().find("::") != std::string_view::npos) {
-    return words.take_number(UINT8_MAX).has_value();
+    return words.take_number().has_value();
   } else if (!hop.address && hop.interface.empty() && hop.type.empty()) {
     hop.interface = words.take_interface();
     return true;

@@ -29,8 +29,8 @@ constexpr std::string_view kPorts = R"(
   754 krb-prop  760 krbupdate  761 kpasswd  830 netconf-ssh  1080 socks  1483 afs  1723 pptp
   1812 radius  1813 radacct radius-acct  2049 nfs nfsd  2103 zephyr-clt  2104 zephyr-hm
   2105 eklogin  2106 ekshell  2108 rkinit  2401 cvspserver  3784 bfd  3785 bfd-echo  3949 drip
-  4432 mlag  4500 non500-isakmp  4784 multihop-bfd  6784 micro-bfd  7784 sbfd  15001 onep-plain
-  15002 onep-tls)";
+  4432 mlag  4500 non500-isakmp  4784 multihop-bfd  6030 gnmi  6784 micro-bfd  7784 sbfd
+  15001 onep-plain  15002 onep-tls)";
 
 // Here a name stands for a type, or for `type.code`.
 

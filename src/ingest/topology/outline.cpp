@@ -52,8 +52,9 @@ Outline::Outline(std::string device_name, const DeviceModel& model)
   }
   for (const auto& [vrf_name, vrf] : model.vrfs) {
     if (!vrf.bgp) continue;
-    for (const auto& [address, neighbor] : vrf.bgp->neighbors)
-      bgp_peers.emplace_back(vrf_name, address);
+    for (const auto& [address, neighbor] : vrf.bgp->neighbors) {
+      bgp_peers.push_back({vrf_name, address, neighbor.peer_as});
+    }
   }
   std::ranges::sort(port_labels_);
   std::ranges::stable_sort(addresses, {}, ip_of);

@@ -17,6 +17,12 @@ struct Outline {
     std::optional<int64_t> ospf_cost;
   };
 
+  struct BgpPeer {
+    std::string vrf;
+    IpAddress address;
+    std::optional<int64_t> as_number;
+  };
+
   /// A neighbour as CDP or LLDP announced it on one of this device's ports.
   struct Sighting {
     std::string local_port;
@@ -36,8 +42,8 @@ struct Outline {
   std::string name;
   std::string hostname;
   std::string domain;
-  std::vector<Address> addresses;                            ///< In order of address.
-  std::vector<std::pair<std::string, IpAddress>> bgp_peers;  ///< By VRF; in order.
+  std::vector<Address> addresses;  ///< In order of address.
+  std::vector<BgpPeer> bgp_peers;  ///< In order of VRF, then of address.
   std::vector<Sighting> sightings;
 
  private:

@@ -14,7 +14,8 @@ constexpr int kCabled = 2;
 constexpr int kEnabled = 4;
 constexpr int kExpectedAs = 8;
 constexpr int kPeersBack = 16;
-constexpr int kExpectedRouterId = 32;
+constexpr int kExpectsOurAs = 32;
+constexpr int kExpectedRouterId = 64;
 
 }  // namespace
 
@@ -54,22 +55,26 @@ int Topology::likelihood(size_t device, std::string_view vrf, const Owner& owner
          (owner.address->enabled ? kEnabled : 0);
 }
 
-bool Topology::peers_with(const Owner& owner, const Outline& device) const {
-  const auto& peers = devices_[owner.device].bgp_peers;
-  const auto in_vrf =
-      std::ranges::equal_range(peers, owner.address->vrf, {},
-                               [](const auto& peer) -> const std::string& { return peer.first; });
-  if (in_vrf.size() <= device.addresses.size()) {
-    return std::ranges::any_of(in_vrf, [&](const auto& peer) { return device.owns(peer.second); });
+const Outline::BgpPeer* Topology::session_back(const Owner& owner, const Outline& device) const {
+  using Peer = Outline::BgpPeer;
+  const auto peers = std::ranges::equal_range(devices_[owner.device].bgp_peers, owner.address->vrf,
+                                              {}, &Peer::vrf);
+  // Either list may be long, so the shorter one is walked.
+  if (peers.size() <= device.addresses.size()) {
+    const auto found =
+        std::ranges::find_if(peers, [&](const Peer& peer) { return device.owns(peer.address); });
+    return found == peers.end() ? nullptr : &*found;
   }
-  return std::ranges::any_of(device.addresses, [&](const Outline::Address& own) {
-    return std::ranges::binary_search(in_vrf, own.subnet.address, {},
-                                      [](const auto& peer) { return peer.second; });
-  });
+  for (const Outline::Address& own : device.addresses) {
+    const auto found = std::ranges::equal_range(peers, own.subnet.address, {}, &Peer::address);
+    if (!found.empty()) return &found.front();
+  }
+  return nullptr;
 }
 
-void Topology::connect_bgp(size_t device, std::string_view vrf, const IpAddress& address,
-                           BgpNeighbor& neighbor) const {
+void Topology::connect_bgp(size_t device, std::string_view vrf, const Bgp& bgp,
+                           const IpAddress& address, BgpNeighbor& neighbor) const {
+  const std::optional<int64_t> own_as = neighbor.local_as ? neighbor.local_as : bgp.as_number;
   std::span<const Owner> owners = owners_of(address);
   if (owners.size() > kMostOwners) {
     owners = std::ranges::equal_range(owners, neighbor.peer_as, {},
@@ -80,9 +85,12 @@ void Topology::connect_bgp(size_t device, std::string_view vrf, const IpAddress&
     if (owners.size() == 1) return score;
     const Outline::Address& owned = *owner.address;
     if (neighbor.peer_as && owned.as_number == neighbor.peer_as) score += kExpectedAs;
-    if (peers_with(owner, devices_[device])) score += kPeersBack;
-    if (owned.bgp_router_id && owned.bgp_router_id == neighbor.peer_router_id)
+    if (const Outline::BgpPeer* back = session_back(owner, devices_[device])) {
+      score += kPeersBack + (own_as && back->as_number == own_as ? kExpectsOurAs : 0);
+    }
+    if (owned.bgp_router_id && owned.bgp_router_id == neighbor.peer_router_id) {
       score += kExpectedRouterId;
+    }
     return score;
   });
   if (peer == nullptr) return;
@@ -109,8 +117,9 @@ void Topology::connect(size_t device, DeviceModel& model) const {
   }
   for (auto& [name, vrf] : model.vrfs) {
     if (!vrf.bgp) continue;
-    for (auto& [address, neighbor] : vrf.bgp->neighbors)
-      connect_bgp(device, name, address, neighbor);
+    for (auto& [address, neighbor] : vrf.bgp->neighbors) {
+      connect_bgp(device, name, *vrf.bgp, address, neighbor);
+    }
   }
   for (OspfNeighbor& neighbor : model.ospf_neighbors) connect_ospf(device, model, neighbor);
 }

@@ -26,8 +26,8 @@ class Topology {
   std::span<const Owner> owners_of(const IpAddress& address) const;
   static const Owner* best_of(std::span<const Owner> owners, const Score& score);
   int likelihood(size_t device, std::string_view vrf, const Owner& owner) const;
-  bool peers_with(const Owner& owner, const Outline& device) const;
-  void connect_bgp(size_t device, std::string_view vrf, const IpAddress& address,
+  const Outline::BgpPeer* session_back(const Owner& owner, const Outline& device) const;
+  void connect_bgp(size_t device, std::string_view vrf, const Bgp& bgp, const IpAddress& address,
                    BgpNeighbor& neighbor) const;
   void connect_ospf(size_t device, const DeviceModel& model, OspfNeighbor& neighbor) const;
 

@@ -303,7 +303,7 @@ interface Bundle-Ether3
 router static
  vrf red
   address-family ipv4 unicast
-   10.9.0.0/16 vrf default Bundle-Ether3 10.0.0.9
+   10.9.0.0/16 vrf default Bundle-Ether3 10.0.0.9 bfd fast-detect minimum-interval 300
 router hsrp
  interface Bundle-Ether3
   address-family ipv4

@@ -91,6 +91,18 @@ TEST_F(TopologyTest, OfNamesakesTheOneThatSeesBackIsLinked) {
   EXPECT_THAT(port("oslo/sw", "Gi0/9").links, IsEmpty());
 }
 
+TEST_F(TopologyTest, OfOwnersThatPeerBackTheOneThatExpectsOurAsIsChosen) {
+  port("a", "Gi0/1").addresses = {subnet("10.0.0.1/24")};
+  peer("a", "", "10.0.0.2");
+  devices_["a"].vrf("").bgp->as_number = 7;
+  for (const auto& [name, expected_as] : {std::pair("b", 6), std::pair("c", 7)}) {
+    port(name, "Gi0/1").addresses = {subnet("10.0.0.2/24")};
+    peer(name, "", "10.0.0.1").peer_as = expected_as;
+  }
+  connect();
+  EXPECT_EQ(peer("a", "", "10.0.0.2").peer_device, "c");
+}
+
 TEST_F(TopologyTest, APeerIsTheOwnerOfItsAddressUnlessThatIsInDoubt) {
   port("a", "Gi0/1").addresses = {subnet("10.0.0.1/24")};
   for (const std::string name : {"b", "c"}) {
