@@ -110,12 +110,29 @@ class Sum final : public Accumulator {
 class Best final : public Accumulator {
  public:
   Best(Keep keep, TypeRef type, const View& view, Arena& arena)
-      : keep_(keep), type_(type), view_(view), arena_(arena), best_(arena.memory()) {}
+      : keep_(keep),
+        type_(type),
+        view_(view),
+        arena_(arena),
+        best_(arena.memory()),
+        as_words_(keep != Keep::kFirst && type->orders_as_words()) {}
 
   void grow(size_t slots) override { best_.resize(slots); }
 
   void add(const Slots& slots, Vector values, Ticket ticket) override {
-    for_each_row(slots, [&](uint32_t slot, size_t row) { offer(slot, {values[row], ticket}); });
+    as_words_ = as_words_ && none_boxed(values.distinct_part(slots.rows));
+    if (!as_words_) {
+      for_each_row(slots, [&](uint32_t slot, size_t row) { offer(slot, {values[row], ticket}); });
+      return;
+    }
+    // Equal words cannot be told apart, so here a ticket only says that the slot has a value.
+    const Word flip = keep_ == Keep::kLeast ? ~Word{0} : 0;
+    for_each_row(slots, [&, best = best_.data()](uint32_t slot, size_t row) {
+      if (best[slot].ticket == kNone || (values[row] ^ flip) > (best[slot].value ^ flip))
+          [[unlikely]] {
+        best[slot] = {values[row], ticket};
+      }
+    });
   }
 
   void absorb(Accumulator& other, const Part& part, const uint32_t* slots) override {
@@ -155,6 +172,7 @@ class Best final : public Accumulator {
   const View& view_;
   Arena& arena_;
   Array<Candidate> best_;
+  bool as_words_;  ///< Whether every value so far compares as its word.
 };
 
 /// Logs batches as they arrive, and sorts their values into their slots at the end.

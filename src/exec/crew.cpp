@@ -1,5 +1,6 @@
 #include "exec/crew.h"
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 #include <sched.h>
 
@@ -13,6 +14,9 @@ std::atomic<bool> pool_started = false;
 
 /// Never destroyed, so that exit does not wait for its threads.
 tbb::task_arena& thread_pool() {
+  // As much stack as a main thread has, which is what the limits on nesting allow for.
+  [[maybe_unused]] static const auto* const kStack =
+      new tbb::global_control(tbb::global_control::thread_stack_size, size_t{8} << 20);
   static auto* const kPool = new tbb::task_arena(static_cast<int>(core_count()));
   return *kPool;
 }

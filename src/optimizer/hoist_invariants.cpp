@@ -42,7 +42,8 @@ class Hoister {
     while (expr.is(Op::kLet) && hoist_binding(expr, loops, expr)) plan::become(expr, expr.args[1]);
     std::vector<const Expr*> gone;
     plan::for_each_part(expr, loops, [&](Expr& part, int around) {
-      if (part.is(Op::kBind) && hoist_binding(part, around, expr)) {
+      // Moving a `let` within its own comprehension is the work of float-lets.
+      if (part.is(Op::kBind) && hoist_binding(part, loops, expr)) {
         gone.push_back(&part);
       } else if (part.is(Op::kIndex)) {
         visit_at_home(part);

@@ -7,7 +7,9 @@
 namespace trawl::optimizer {
 namespace {
 
-constexpr size_t kMostGrowth = 50'000;
+/// Also bounds how deep the executor recurses, through a chain of arguments that each wait for the
+/// one before.
+constexpr size_t kMostGrowth = 16'000;
 
 /// An argument that is read once takes the parameter's place, unless it could make the tree deep.
 constexpr size_t kLargestMovedArgument = 200;

@@ -1,10 +1,10 @@
 #include "optimizer/optimizer.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
 
-#include "base/error.h"
 #include "optimizer/drop_unused_lets.h"
 #include "optimizer/float_lets.h"
 #include "optimizer/float_wheres.h"
@@ -51,15 +51,6 @@ constexpr Pass kPasses[] = {
     {"parallelize", parallelize},
 };
 
-void check_names(const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    if (name == "all" || (!name.empty() && std::ranges::count(kPasses, name, &Pass::name) > 0))
-      continue;
-    throw Error(Error::Kind::kUsage, fmt::format("there is no pass `{}`; the passes are {}, or all",
-                                                 name, fmt::join(pass_names(), ", ")));
-  }
-}
-
 void verify(const Plan& plan, std::string_view after) {
   const std::string flaw = plan::find_flaw(plan);
   if (flaw.empty()) return;
@@ -78,7 +69,6 @@ std::vector<std::string_view> pass_names() {
 }
 
 std::vector<Remark> optimize(Plan& plan, const Options& options) {
-  check_names(options.disabled);
   if (options.verify) verify(plan, "checking");
   std::vector<Remark> remarks;
   bool changed = false;

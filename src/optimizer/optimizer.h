@@ -27,7 +27,7 @@ struct Options {
   size_t largest_inlined = 4000;      ///< In nodes. A larger function stays a call.
 };
 
-/// Rewrites the plan to run faster. Throws an Error of kind kUsage for an unknown pass.
+/// Rewrites the plan to run faster.
 std::vector<Remark> optimize(plan::Plan& plan, const Options& options);
 
 /// A place where a value that may be null is used as if it could not be.

@@ -1,0 +1,38 @@
+"""Runs the examples of docs/optimizer.md."""
+
+import json
+import re
+from pathlib import Path
+
+from program import ProgramTest
+
+PAGE = (Path(__file__).parents[2] / "docs/optimizer.md").read_text()
+EXAMPLES = re.findall(r"### `([a-z-]+)`.*?```nqe\n(.*?)```\n\n```plan\n(.*?)```", PAGE, re.S)
+
+
+class OptimizerPageTest(ProgramTest):
+    def test_every_pass_has_an_example(self):
+        message = self.failure(2, "explain", "--disable", "nonsense", "-e", "[]")
+        passes = re.search(r"takes (.*) or all", message)[1].split(", ")
+        self.assertCountEqual([name for name, _, _ in EXAMPLES], passes)
+
+    def test_each_example_has_the_plan_shown(self):
+        for name, query, plan in EXAMPLES:
+            with self.subTest(name):
+                explained = self.trawl("explain", "--plain", "-e", query)[0]
+                self.assertTrue(explained.startswith(plan), explained)
+                self.assertIn(f"\n  {name} at ", explained)
+                without = self.trawl("explain", "--plain", "--disable", name, "-e", query)[0]
+                self.assertFalse(without.startswith(plan))
+                self.assertEqual(self.rows("run", "--demo", "-e", query),
+                                 self.rows("run", "--demo", "--disable", "all", "-e", query))
+
+    def test_the_profile_shows_what_a_count_skips(self):
+        query = "[{v: length(foreach n in fromTo(1, 100000) where n > 5 select n) > 0}]"
+
+        def visited(*options):
+            profile = json.loads(self.trawl("run", "--profile=json", "-e", query, *options)[1])
+            return next(step["rowsOut"] for step in profile["steps"] if "fromTo" in step["step"])
+
+        self.assertEqual(visited("--disable", "limit-counts"), 100000)
+        self.assertLess(visited(), 100)
