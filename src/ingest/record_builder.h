@@ -35,7 +35,7 @@ class RecordBuilder {
 
   /// A list of `make(item)` for each item. Nulls are left out.
   template <class Items, class Make>
-  RecordBuilder& set_each(std::string_view field, const Items& items, Make make) {
+  RecordBuilder& set_each(std::string_view field, const Items& items, const Make& make) {
     if (items.empty()) return *this;
     Word* const words = arena_.allocate<Word>(items.size());
     size_t count = 0;

@@ -10,7 +10,7 @@ namespace {
 struct AccessList {
   std::string_view name;
   bool v6 = false;
-  std::vector<std::pair<uint64_t, AclRule>> rules;  ///< Each with its sequence number.
+  std::multimap<uint64_t, AclRule> rules;  ///< By sequence number.
   uint64_t last_sequence = 0;
   std::string_view remark;  ///< The one just read, which describes the next rule.
 };
@@ -59,11 +59,11 @@ void read_entry(Lists& lists, AccessList& list, const Statement& entry) {
   const Constant refusal = verb == "deny" ? "DENY" : "EVALUATE";
   for (PacketMatch& match : matches) {
     match.over_approximated = match.over_approximated || dynamic;
-    list.rules.emplace_back(sequence, AclRule{.acl = std::string(list.name),
-                                              .lines = {entry.line},
-                                              .action = verb == "permit" ? "PERMIT" : refusal,
-                                              .description = std::string(list.remark),
-                                              .match = std::move(match)});
+    list.rules.emplace(sequence, AclRule{.acl = std::string(list.name),
+                                         .lines = {entry.line},
+                                         .action = verb == "permit" ? "PERMIT" : refusal,
+                                         .description = std::string(list.remark),
+                                         .match = std::move(match)});
   }
   list.remark = {};
 }
@@ -104,7 +104,6 @@ void AclReader::finish() {
   }
   for (const Statement& statement : statements_) kRules.apply(lists, statement);
   for (AccessList& list : lists.all) {
-    std::ranges::stable_sort(list.rules, {}, [](const auto& rule) { return rule.first; });
     for (auto& [sequence, rule] : list.rules) reading_.model.acl_rules.push_back(std::move(rule));
   }
 }

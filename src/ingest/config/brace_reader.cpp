@@ -55,7 +55,7 @@ class BraceReader {
 
   void read_word() {
     size_t size = 1;
-    while (size < rest_.size() && !ends_word(rest_[size]) && !(in_list_ && rest_[size] == ']')) {
+    while (size < rest_.size() && !ends_word(rest_[size]) && (!in_list_ || rest_[size] != ']')) {
       ++size;
     }
     words_.push_back({rest_.substr(0, size), line_});

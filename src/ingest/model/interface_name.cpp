@@ -128,8 +128,8 @@ std::vector<std::string> cisco_spellings(std::string_view name) {
   const auto [family, position] = split(name);
   if (family == nullptr || family->brief.empty() || position.empty()) return {};
   std::vector<std::string> spellings;
-  const auto add = [&, &position = position](std::string_view start) {
-    spellings.push_back(std::string(start).append(position));
+  const auto add = [&spellings, end = position](std::string_view start) {
+    spellings.push_back(std::string(start).append(end));
     spellings.push_back(lower_case(spellings.back()));
   };
   add(family->full);

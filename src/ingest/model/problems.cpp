@@ -12,10 +12,10 @@ void Problems::at(std::string_view piece, std::string_view reason) {
   if (count_ > kMost) return;
   const std::string_view text = capture_.text;
   const std::less<const char*> before;
-  if (before(piece.data(), text.begin()) || before(text.end(), piece.data())) {
+  if (before(piece.begin(), text.begin()) || before(text.end(), piece.begin())) {
     return overall(reason);
   }
-  at_line(std::count(text.begin(), piece.data(), '\n'), reason);
+  at_line(std::count(text.begin(), piece.begin(), '\n'), reason);
 }
 
 void Problems::overall(std::string_view reason) { add(capture_.first_line, reason); }

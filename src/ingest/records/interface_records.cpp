@@ -230,6 +230,7 @@ class InterfaceRecords {
 
   Word ip_info(const Interface& interface, bool v6) {
     std::vector<IpSubnet> shared;
+    shared.reserve(interface.gateway_addresses.size());
     for (const IpSubnet& each : interface.gateway_addresses) {
       shared.push_back(each.host_mask() == 0 ? with_length(each.address, interface) : each);
     }

@@ -57,7 +57,9 @@ Outline::Outline(std::string device_name, const DeviceModel& model)
     }
   }
   std::ranges::sort(port_labels_);
-  std::ranges::stable_sort(addresses, {}, ip_of);
+  std::ranges::sort(addresses, {}, [](const Address& each) {
+    return std::tie(ip_of(each), each.vrf, each.enabled, each.interface);
+  });
   const auto same = [](const Address& a, const Address& b) {
     return ip_of(a) == ip_of(b) && a.vrf == b.vrf && a.enabled == b.enabled;
   };
