@@ -25,8 +25,8 @@ std::strong_ordering compare_rows(std::span<const uint32_t> columns, const Table
 std::vector<size_t> sorted_rows(const Table& table, std::span<const uint32_t> key) {
   std::vector<size_t> rows(table.size());
   std::iota(rows.begin(), rows.end(), 0);
-  std::ranges::stable_sort(
-      rows, [&](size_t i, size_t j) { return compare_rows(key, table, i, table, j) < 0; });
+  std::ranges::sort(rows,
+                    [&](size_t i, size_t j) { return compare_rows(key, table, i, table, j) < 0; });
   return rows;
 }
 

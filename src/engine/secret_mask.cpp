@@ -73,12 +73,13 @@ void SecretMask::append_line(std::string_view line, std::string& out) const {
   for_each_word(line, " \t\r", consider);
   for_each_word(line, " \t\r\"'`,;:=()[]{}<>", consider);
   std::ranges::sort(secrets, {}, [](std::string_view secret) { return secret.data(); });
-  const char* done = line.data();
+  size_t done = 0;
   for (const std::string_view secret : secrets) {
-    if (secret.data() >= done) out.append(done, secret.data()).append(kMask);
-    done = std::max(done, secret.data() + secret.size());
+    const size_t start = secret.begin() - line.begin();
+    if (start >= done) out.append(line.substr(done, start - done)).append(kMask);
+    done = std::max(done, start + secret.size());
   }
-  out.append(done, line.data() + line.size());
+  out.append(line.substr(done));
 }
 
 std::string SecretMask::apply(std::string_view text, std::string_view column) const {

@@ -57,7 +57,7 @@ const std::deque<RE2>& rules() {
 /// Words of configurations and of prose that follow a lead without being a secret.
 bool is_keyword(std::string_view word) {
   static const RE2 kKeywords(
-      R"((?i)\W*|chain|key-chain|address|hostname|encryption|encrypt|policy|minimum|min-length|)"
+      R"((?i)[\[\]{};:=*]*|chain|key-chain|address|hostname|encryption|encrypt|policy|minimum|min-length|)"
       R"(strength-check|secure-mode|prompt|recovery|type|mode|md5|source-interface|(?:use-)?vrf|)"
       R"(is|are|was|has|of|on|in|for|to|and|or|with|without|that|not|must|should|found|missing)");
   return RE2::FullMatch(word, kKeywords);

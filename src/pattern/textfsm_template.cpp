@@ -49,7 +49,7 @@ class TemplateReader {
 
   [[noreturn]] void reject(std::string message, const char* place = nullptr) const {
     throw SyntaxError{std::move(message),
-                      offset_of(place != nullptr ? place : trim_start(line_).data())};
+                      offset_of(place != nullptr ? place : trim_start(line_).begin())};
   }
 
   void read_value() {
@@ -81,7 +81,7 @@ class TemplateReader {
     for (std::set<std::string_view> seen; !options.empty();) {
       const std::string_view option = options.substr(0, options.find(','));
       options.remove_prefix(std::min(option.size() + 1, options.size()));
-      if (!seen.insert(option).second) reject("this option is given twice", option.data());
+      if (!seen.insert(option).second) reject("this option is given twice", option.begin());
       if (option == "Filldown") {
         value.filldown = true;
       } else if (option == "Fillup") {
@@ -92,7 +92,7 @@ class TemplateReader {
         value.required = true;
         value.requires_last = !value.list;
       } else if (option != "Key") {
-        reject("the options are Filldown, Fillup, Key, List and Required", option.data());
+        reject("the options are Filldown, Fillup, Key, List and Required", option.begin());
       }
     }
   }
@@ -102,12 +102,12 @@ class TemplateReader {
     value.regex = fmt::format("(?P<{}>{}", value.name, regex.substr(1));
     // It may refer to a group that only a rule has.
     if (!value.list && RE2::PartialMatch(regex, kBackReference)) return;
-    if (regex.starts_with("(?")) reject("a value's outer group must be a plain one", regex.data());
+    if (regex.starts_with("(?")) reject("a value's outer group must be a plain one", regex.begin());
     try {
       PythonRegex alone(regex);
       if (value.list && !alone.named_groups().empty()) value.parts = std::move(alone);
     } catch (const SyntaxError& error) {
-      reject("in this regex, " + error.message, regex.data() + error.offset);
+      reject("in this regex, " + error.message, regex.begin() + error.offset);
     }
   }
 
@@ -139,7 +139,7 @@ class TemplateReader {
     re2::StringPiece action;
     RE2::FullMatch(whole, kWithAction, &match, &action);
     Rule rule{.regex = compile(substitute(match)),
-              .offset = offset_of(whole.data()),
+              .offset = offset_of(whole.begin()),
               .line = line_number_};
     for (const auto& [name, group] : rule.regex.named_groups()) {
       const auto found = value_indexes_.find(name);
@@ -201,7 +201,7 @@ class TemplateReader {
   void link_states() {
     const auto start = state_indexes_.find("Start");
     if (start == state_indexes_.end())
-      reject("a template needs a state called `Start`", text_.data());
+      reject("a template needs a state called `Start`", text_.begin());
     result_.start = start->second;
     result_.records_at_eof = !state_indexes_.contains("EOF");
     state_indexes_["End"] = FsmTemplate::kEnd;

@@ -215,7 +215,8 @@ CONFIG_CASES = {
         ),
         (
             "JUNOS",
-            "policy-options prefix-list L 192.0.2.0/24\npolicy-options policy-statement P from prefix-list L",
+            "policy-options prefix-list L 192.0.2.0/24\n"
+            "policy-options policy-statement P from prefix-list L",
             "policy-options policy-statement P from prefix-list L",
         ),
     ],

@@ -8,7 +8,8 @@ from html.parser import HTMLParser
 from program import NAMES, ProgramTest
 
 CONFIG_LINES = """foreach d in network.devices where isPresent(d.files.config)
-foreach top in d.files.config foreach line in [top] + top.children select {device: d.name, line.text}"""
+foreach top in d.files.config foreach line in [top] + top.children
+select {device: d.name, line.text}"""
 MARKUP = "<script>alert(1)</script> & ]]> \"'"
 
 SECRET_LINES = """enable secret 5 $1$salt$Hush01
@@ -115,7 +116,8 @@ class Check(ProgramTest):
             check["devices"],
             {"total": 3, "withData": 1, "withoutData": ["mute"], "failed": ["bad"]},
         )
-        own = 'export hasData(d) = d.name == "bad"; foreach d in network.devices select {violation: false}'
+        own = """export hasData(d) = d.name == "bad";
+                 foreach d in network.devices select {violation: false}"""
         self.assertRegex(
             self.trawl("check", "-s", "net", "-e", own)[0],
             r"(?s)NO DATA.*0 of 3 devices had the data; 1 failed backup.*1 had no data",
@@ -154,7 +156,8 @@ key chain
         )
 
     def test_device_text_stays_text(self):
-        query = f'/** @intent {MARKUP} */ [{{{json.dumps(MARKUP)}: {json.dumps(MARKUP)}, c: "\\u001b[2J\\uffff"}}]'
+        quoted = json.dumps(MARKUP)
+        query = f'/** @intent {MARKUP} */ [{{{quoted}: {quoted}, c: "\\u001b[2J\\uffff"}}]'
         out, _ = self.trawl("check", "-e", query, "--html", "r.html", "--junit", "r.xml", status=1)
         self.assertNotIn("\x1b", out)
         page = Page((self.folder / "r.html").read_text())

@@ -236,7 +236,8 @@ class Library(ProgramTest):
         self.assertEqual(self.check("telnet", 0, "--os", "JUNOS")["devices"]["withData"], 2)
 
     def test_addresses_that_are_shared_by_design_are_no_duplicates(self):
-        tunnel = "interface Loopback1\n ip address 192.0.2.1/32\ninterface Vxlan1\n vxlan source-interface Loopback1\n"
+        tunnel = "interface Loopback1\n ip address 192.0.2.1/32\n"
+        tunnel += "interface Vxlan1\n vxlan source-interface Loopback1\n"
         gateway = "interface Vlan9\n no shutdown\n ip address 192.0.2.1/24\n"
         for os, shared, reason in [
             ("ARISTA_EOS", tunnel, "mlag configuration\n domain-id a\n"),
@@ -275,7 +276,8 @@ class Library(ProgramTest):
 
     def test_queries_can_import_it(self):
         query = """import "@trawl/data"; import "@trawl/management";
-                   foreach d in collectedDevices where d.name == "edge1" select {servers: ntpServers(d)}"""
+                   foreach d in collectedDevices where d.name == "edge1"
+                   select {servers: ntpServers(d)}"""
         self.assertEqual(
             self.rows("run", "--demo", "-e", query), [{"servers": ["192.0.2.10", "192.0.2.11"]}]
         )

@@ -155,7 +155,8 @@ class Inventory(ProgramTest):
 
     def test_reads_what_spreadsheets_save(self):
         plain = 'device,site,tags\nr1.example.net,Zürich,"edge, core"\nR2,Oslo,\n'
-        saved = 'Devices, 2026;;\r\n;;\r\nTags;Host name;Site;\r\n"core;edge";r1;Zürich\xa0;\r\n;;\r\n;r2;Oslo\r\n'
+        saved = 'Devices, 2026;;\r\n;;\r\nTags;Host name;Site;\r\n'
+        saved += '"core;edge";r1;Zürich\xa0;\r\n;;\r\n;r2;Oslo\r\n'
         for content in [
             plain,
             saved.encode("utf-8-sig"),
@@ -344,7 +345,8 @@ class Cves(ProgramTest):
                 "json",
                 "-e",
                 """foreach d in network.devices select {d.platform.osVersion,
-                                     found: (foreach f in d.cveFindings where f.isVulnerable select f.basis)}""",
+                                     found: (foreach f in d.cveFindings where f.isVulnerable
+                                             select f.basis)}""",
             )
             with self.subTest(product):
                 self.assertEqual(
@@ -369,13 +371,15 @@ class Cves(ProgramTest):
                 weaknesses=[{"description": [{"value": "CWE-20"}]}],
             ).encode("utf-8-sig"),
         )
-        query = """foreach c in network.cveDatabase.cves foreach v in c.vendorInfos select {row: toString({c.weaknesses,
-                   v.vendor, v.severity, v.baseScore, v.publicationDate, v.description, v.hasKnownExploit})}"""
+        query = """foreach c in network.cveDatabase.cves foreach v in c.vendorInfos
+                   select {row: toString({c.weaknesses, v.vendor, v.severity, v.baseScore,
+                                          v.publicationDate, v.description, v.hasKnownExploit})}"""
         self.assertEqual(
             self.rows("run", "--demo", "--cves", "nvd.json", "-e", query),
             [
                 {
-                    "row": "{weaknesses: [CWE-20], vendor: Vendor.CISCO, severity: Severity.CRITICAL, baseScore: 9.8, "
+                    "row": "{weaknesses: [CWE-20], vendor: Vendor.CISCO, "
+                    "severity: Severity.CRITICAL, baseScore: 9.8, "
                     "publicationDate: 2099-01-02, description: Bad., hasKnownExploit: true}"
                 }
             ],
