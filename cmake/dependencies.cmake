@@ -10,7 +10,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(simdjson REQUIRED)
 find_package(TBB REQUIRED)
 
-pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive zlib)
 pkg_check_modules(git REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)

@@ -2,7 +2,9 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <zlib.h>
 
+#include <cerrno>
 #include <clocale>
 #include <memory>
 #include <stdexcept>
@@ -29,6 +31,38 @@ class Utf8Locale {
  private:
   locale_t utf8_;
   locale_t before_;
+};
+
+/// Feeds libarchive a gzip file through zlib, which tests the checksum that libarchive ignores.
+class GzipInput {
+ public:
+  explicit GzipInput(const char* path) : file_(gzopen(path, "rbe"), gzclose) {}
+
+  bool is_gzip() const { return file_ != nullptr && gzdirect(file_.get()) == 0; }
+
+  static la_ssize_t read(archive* reader, void* self, const void** block) {
+    auto& input = *static_cast<GzipInput*>(self);
+    *block = input.block_.data();
+    const int size = gzread(input.file_.get(), input.block_.data(), kBlockBytes);
+    int status = Z_OK;
+    gzerror(input.file_.get(), &status);
+    if (status == Z_OK) return size;
+    archive_set_error(reader, EILSEQ, "it is damaged or cut short");
+    return ARCHIVE_FATAL;
+  }
+
+  /// The checksum comes after the padding that follows the last entry.
+  bool ends_well(archive* reader) {
+    constexpr int kMostPaddingBlocks = 1024;
+    const void* block = nullptr;
+    la_ssize_t size = 1;
+    for (int i = 0; i < kMostPaddingBlocks && size > 0; ++i) size = read(reader, this, &block);
+    return size == 0;
+  }
+
+ private:
+  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  std::vector<char> block_ = std::vector<char>(kBlockBytes);
 };
 
 [[noreturn]] void fail(archive* reader) {
@@ -67,21 +101,25 @@ bool announce(archive_entry* entry, EntrySink& sink) {
 void trawl_unpack(const char* path, const char* /*revision*/, trawl::modules::EntrySink& sink) {
   using namespace trawl::modules;
   const Utf8Locale locale;
+  GzipInput gzip(path);
   const std::unique_ptr<archive, decltype(&archive_read_free)> owner(archive_read_new(),
                                                                      archive_read_free);
   archive* reader = owner.get();
   // Some of the other filters would run a program.
-  for (const auto support :
-       {archive_read_support_format_zip_seekable, archive_read_support_format_tar,
-        archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-        archive_read_support_filter_xz, archive_read_support_filter_zstd}) {
+  for (const auto support : {archive_read_support_format_zip_seekable,
+                             archive_read_support_format_tar, archive_read_support_filter_bzip2,
+                             archive_read_support_filter_xz, archive_read_support_filter_zstd}) {
     support(reader);
   }
-  if (archive_read_open_filename(reader, path, kBlockBytes) != ARCHIVE_OK) fail(reader);
+  const int opened = gzip.is_gzip()
+                         ? archive_read_open(reader, &gzip, nullptr, GzipInput::read, nullptr)
+                         : archive_read_open_filename(reader, path, kBlockBytes);
+  if (opened != ARCHIVE_OK) fail(reader);
   std::vector<char> block(kBlockBytes);
   archive_entry* entry = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail(reader);
     if (announce(entry, sink)) copy_content(reader, block, sink);
   }
+  if (gzip.is_gzip() && !gzip.ends_well(reader)) fail(reader);
 }

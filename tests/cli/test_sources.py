@@ -1,5 +1,6 @@
 """Archives, git revisions, router.db, the inventory and CVE files."""
 
+import gzip
 import io
 import json
 import shutil
@@ -66,11 +67,17 @@ class Sources(ProgramTest):
         with zipfile.ZipFile(self.folder / "a.zip", "w") as archive:
             archive.writestr("r1.cfg", config("r1"))
         whole = (self.folder / "a.zip").read_bytes()
+        self.write("net/r1.cfg", config("r1"))
+        with open(shutil.make_archive(self.folder / "a", "tar", self.folder, "net"), "rb") as tar:
+            stored = gzip.compress(tar.read() + bytes(1 << 20), compresslevel=0)
+        self.assertEqual(self.names(self.write("whole.tgz", stored)), ["r1"])
         huge = tarfile.TarInfo("huge.cfg")
         huge.size = 3 << 30
         for name, content in [
             ("cut.zip", whole[:-30]),
             ("flipped.zip", whole.replace(b"Gi1", b"Gi2")),
+            ("cut.tgz", stored[:-4]),
+            ("flipped.tgz", stored.replace(b"Gi1", b"Gi2")),
             ("text.tar.gz", b"text"),
         ]:
             self.assertIn(
