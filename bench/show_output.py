@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Times `trawl import` of show output against TextFSM, and on ever larger routing tables.
 
-Trawl's time is that of the whole program on one thread, from start-up to a synced store. TextFSM's
+Trawl's time is that of the whole program, from start-up to a synced store. TextFSM's
 is that of parsing alone, of text that is already in memory. Each is the best of a few runs.
 """
 
@@ -9,6 +9,7 @@ import argparse
 import io
 import ipaddress
 import json
+import shutil
 import subprocess
 import tempfile
 import time
@@ -143,48 +144,70 @@ Start
 class Case:
     command: str
     lines: Callable[[int], Iterator[str]]
-    count: int
+    count: int  # On each device.
     template: str
     rows: str  # The comprehension that gives a row for each of TextFSM's.
 
 
+DEVICES = 100
 INSTANCES = "foreach n in d.networkInstances "
 CASES = [
-    Case("show_ip_route", routes, 100_000, ROUTES,
+    Case("show_ip_route", routes, 2_000, ROUTES,
          INSTANCES + "foreach e in n.afts.ipv4Unicast.ipEntries foreach h in e.nextHops"),
-    Case("show_interfaces", interfaces, 5_000, INTERFACES, "foreach i in d.interfaces"),
-    Case("show_mac_address-table", macs, 100_000, MACS, INSTANCES + "foreach e in n.fdb.macEntries"),
-    Case("show_ip_arp", arp, 100_000, ARP,
+    Case("show_interfaces", interfaces, 100, INTERFACES, "foreach i in d.interfaces"),
+    Case("show_mac_address-table", macs, 2_000, MACS, INSTANCES + "foreach e in n.fdb.macEntries"),
+    Case("show_ip_arp", arp, 2_000, ARP,
          "foreach i in d.interfaces foreach e in i.routedVlan.ipv4.neighbors"),
 ]
 
 
-def time_import(trawl: str, case: Case, text: str) -> tuple[float, int, int]:
-    """Seconds, peak memory in MB, and the rows that the store then has."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "in/r1").mkdir(parents=True)
-        Path(folder, "in/r1", case.command + ".txt").write_text(text)
-        memory, times = Path(folder, "memory"), []
-        for run in range(5):
-            start = time.perf_counter()
-            subprocess.run(["/usr/bin/time", "-f%M", "-o", memory, trawl, "import", f"{folder}/in",
-                            "--into", f"{folder}/{run}", "--os", "ios", "--threads", "1"],
-                           check=True, capture_output=True)
-            times.append(time.perf_counter() - start)
-        query = f"foreach d in network.devices select {{rows: length({case.rows} select 1)}}"
-        answer = subprocess.check_output(
-            [trawl, "run", "--snapshot", f"{folder}/0", "--format", "json", "-e", query])
-        return min(times), int(memory.read_text()) // 1024, json.loads(answer)[0]["rows"]
+def write_devices(folder: str, case: Case, text: str, devices: int) -> None:
+    for device in range(devices):
+        Path(folder, f"in/r{device}").mkdir(parents=True)
+        Path(folder, f"in/r{device}", case.command + ".txt").write_text(text)
+
+
+def time_import(trawl: str, folder: str, *options: str) -> tuple[float, int]:
+    """Seconds, and peak memory in MB. Leaves a store in the folder."""
+    memory, times = Path(folder, "memory"), []
+    for _ in range(5):
+        shutil.rmtree(f"{folder}/store", ignore_errors=True)
+        start = time.perf_counter()
+        subprocess.run(["/usr/bin/time", "-f%M", "-o", memory, trawl, "import", f"{folder}/in",
+                        "--into", f"{folder}/store", "--os", "ios", *options],
+                       check=True, capture_output=True)
+        times.append(time.perf_counter() - start)
+    return min(times), int(memory.read_text()) // 1024
+
+
+def stored_rows(trawl: str, folder: str, case: Case) -> int:
+    query = f"foreach d in network.devices select {{rows: length({case.rows} select 1)}}"
+    answer = subprocess.check_output(
+        [trawl, "run", "--snapshot", f"{folder}/store", "--format", "json", "-e", query])
+    return sum(device["rows"] for device in json.loads(answer))
 
 
 def time_textfsm(case: Case, text: str) -> tuple[float, int]:
+    """Seconds and rows, for all devices."""
     times = []
-    for _ in range(2):
-        parser = textfsm.TextFSM(io.StringIO(case.template))
+    for _ in range(3):
+        parsers = [textfsm.TextFSM(io.StringIO(case.template)) for _ in range(DEVICES)]
         start = time.perf_counter()
-        rows = parser.ParseText(text)
+        rows = sum(len(parsers.pop().ParseText(text)) for _ in range(DEVICES))
         times.append(time.perf_counter() - start)
-    return min(times), len(rows)
+    return min(times), rows
+
+
+def compare(trawl: str, case: Case) -> None:
+    text = "".join(case.lines(case.count))
+    theirs, rows = time_textfsm(case, text)
+    with tempfile.TemporaryDirectory() as folder:
+        write_devices(folder, case, text, DEVICES)
+        ours = [time_import(trawl, folder, *options)[0] for options in (["--threads", "1"], [])]
+        if stored_rows(trawl, folder, case) != rows:
+            raise SystemExit(f"{case.command}: Trawl and TextFSM read different rows")
+    print(f"{case.command:24}{rows:8}{theirs * 1000:9.0f}"
+          + "".join(f"{seconds * 1000:9.1f} ({theirs / seconds:4.1f}x)" for seconds in ours))
 
 
 def main() -> None:
@@ -192,19 +215,16 @@ def main() -> None:
     parser.add_argument("--trawl", default="build/trawl")
     trawl = parser.parse_args().trawl
 
-    print(f"{'command':24}{'rows':>9}{'TextFSM, ms':>13}{'Trawl, ms':>11}{'ratio':>7}")
+    print(f"{f'{DEVICES} devices, ms':24}{'rows':>8}{'TextFSM':>9}{'one thread':>17}{'all':>17}")
     for case in CASES:
-        text = "".join(case.lines(case.count))
-        ours, _, rows = time_import(trawl, case, text)
-        theirs, their_rows = time_textfsm(case, text)
-        if rows != their_rows:
-            raise SystemExit(f"{case.command}: Trawl has {rows} rows, and TextFSM {their_rows}")
-        print(f"{case.command:24}{rows:9}{theirs * 1000:13.0f}{ours * 1000:11.1f}{theirs / ours:7.1f}")
+        compare(trawl, case)
 
     print(f"\n{'routes':>9}{'text, MB':>10}{'ms':>8}{'memory, MB':>12}")
     for count in (100_000, 1_000_000):
         text = "".join(routes(count))
-        seconds, megabytes, _ = time_import(trawl, CASES[0], text)
+        with tempfile.TemporaryDirectory() as folder:
+            write_devices(folder, CASES[0], text, 1)
+            seconds, megabytes = time_import(trawl, folder)
         print(f"{count:9}{len(text) >> 20:10}{seconds * 1000:8.0f}{megabytes:12}")
 
 

@@ -43,7 +43,8 @@ std::vector<FilePart> parts_of(const FileCaptures& read, const FilePart& whole) 
 bool is_misnamed_config(const FileCaptures& read) {
   if (read.captures.size() != 1) return false;
   const Capture& only = read.captures.front();
-  return only.host.empty() && !may_show_config(only.command) && looks_like_config(only.text) &&
+  return only.host.empty() && !may_show_config(only.command) &&
+         only.text.find("name") != std::string::npos && looks_like_config(only.text) &&
          !configured_hostname(only.text).empty();
 }
 

@@ -29,7 +29,11 @@ struct RecordBuilder::Layout {
 
 const RecordBuilder::Layout& RecordBuilder::layout_of(std::string_view type) {
   thread_local std::unordered_map<std::string_view, Layout> layouts;
-  if (const auto found = layouts.find(type); found != layouts.end()) return found->second;
+  // The rows of a large table are all of one type.
+  thread_local const Layout* last = nullptr;
+  if (last != nullptr && last->type->name == type) return *last;
+  if (const auto found = layouts.find(type); found != layouts.end())
+    return *(last = &found->second);
   const TypeRef record = data_model().find_type(type);
   expect(record != nullptr, "a record of the data model");
   Layout& layout = layouts[record->name] = {.type = record, .derive = deriver_of(record)};

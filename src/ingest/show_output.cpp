@@ -116,7 +116,7 @@ void explain_unmatched(std::string_view text, Problems& problems) {
        "nknown command|uthorization failed|uthorization denied|ermission denied>"}};
   constexpr int kLongestMessage = 3;
   int lines = 0;
-  std::vector<Taken> taken;
+  TakenList taken;
   for (std::string_view rest = text; !rest.empty() && lines <= kLongestMessage;) {
     const std::string_view line = trim(take_line(rest));
     if (line.empty()) continue;

@@ -21,6 +21,10 @@ struct Prompt {
   uint32_t line = 0;
 };
 
+bool has_prompt_mark(std::string_view text) {
+  return text.find('#') != text.npos || text.find('>') != text.npos || text.find('$') != text.npos;
+}
+
 /// Reads `r1#`, `r1(config)#`, `RP/0/RP0/CPU0:r1#`, `ops@r1>`, `A:admin@r1#`, `fw1 (root) #`,
 /// `asa/pri/act#` and `ops@r1:~$`.
 std::optional<Prompt> parse_prompt(std::string_view line) {
@@ -28,7 +32,7 @@ std::optional<Prompt> parse_prompt(std::string_view line) {
                            R"((?:/[\w-]+)*(?::[\w:~/.-]*)?(?: ?\([^()]*\) ?| )?[#>$](.*))");
   constexpr size_t kLongestPrompt = 100;
   if (line.empty() || is_blank(line[0])) return std::nullopt;
-  if (line.substr(0, kLongestPrompt).find_first_of("#>$") == line.npos) return std::nullopt;
+  if (!has_prompt_mark(line.substr(0, kLongestPrompt))) return std::nullopt;
   re2::StringPiece host;
   re2::StringPiece command;
   if (!RE2::FullMatch(line, kPrompt, &host, &command)) return std::nullopt;
@@ -37,6 +41,7 @@ std::optional<Prompt> parse_prompt(std::string_view line) {
 
 std::vector<Prompt> possible_prompts(std::string_view text) {
   std::vector<Prompt> prompts;
+  if (!has_prompt_mark(text)) return prompts;
   uint32_t line = 0;
   for (std::string_view rest = text; !rest.empty(); ++line) {
     const size_t start = text.size() - rest.size();

@@ -16,11 +16,8 @@ constexpr char kEscape = '\x1b';
 
 /// Other control characters stay: a banner's delimiter may be one.
 bool has_terminal_codes(std::string_view text) {
-  uint8_t found = 0;
-  for (const char c : text) {
-    found |= (c == '\r') | (c == '\b') | (c == kEscape) | (c == '\a') | (c == '\0');
-  }
-  return found != 0;
+  constexpr std::string_view kCodes("\r\b\x1b\a\0", 5);
+  return std::ranges::any_of(kCodes, [&](char code) { return text.find(code) != text.npos; });
 }
 
 bool mentions_more(std::string_view text) {

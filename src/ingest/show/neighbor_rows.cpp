@@ -118,13 +118,14 @@ Interface* interface_towards(Target& target, const Row& row, const IpAddress& ad
 RowSink arp_sink(Target& target) {
   return [&](const Row& row) {
     const std::optional<IpAddress> address = row.address("address");
-    const std::optional<MacAddress> mac = parse_mac_address(row["mac"]);
+    const std::optional<MacAddress> mac = row.mac("mac");
     // One that is incomplete has no MAC address, or one of zeros.
     if (!address || !mac || mac->bits == 0) return;
     Interface* interface =
         row.has("interface") ? target.interface(row) : interface_towards(target, row, *address);
-    if (interface != nullptr)
-      interface->neighbors.emplace_hint(interface->neighbors.end(), *address, *mac);
+    if (interface == nullptr) return;
+    // Tables are mostly in order.
+    interface->neighbors.emplace_hint(interface->neighbors.end(), *address, *mac);
   };
 }
 

@@ -122,8 +122,9 @@ class RouteSink {
     read_hop(row);
     if (!has_hop && hop_.type.empty()) {
       // Host bits are the sign of a line that was cut off within its length.
-if (prefix->address != prefix->first()) return row.report("prefix", "was left out: its line is cut off");
-hop_.type = "UNDEFINED";
+      if (prefix->address != prefix->first())
+        return row.report("prefix", "was left out: its line is cut off");
+      hop_.type = "UNDEFINED";
       row.report("prefix", "was kept without a next hop, since none could be read");
     }
     table->add(*prefix, hop_, static_cast<uint16_t>(2 * target_.rank + row.has("backup")));
@@ -132,7 +133,7 @@ hop_.type = "UNDEFINED";
  private:
   /// Null for a table of another kind than unicast routes, and for a heading that says nothing.
   RouteTable* table_of(const Row& row, bool has_hop) {
-    const std::string_view family = split_table_name(row["table"]).family;
+    const std::string_view family = row.has("table") ? split_table_name(row["table"]).family : "";
     if (!family.empty() && family != "inet.0" && family != "inet6.0") return nullptr;
     const bool is_heading = !has_hop && !row.has("prefix");
     if (is_heading && !row.has("heading")) return nullptr;

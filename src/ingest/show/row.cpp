@@ -10,7 +10,8 @@ std::optional<int64_t> Row::number(Field field) const {
 
 std::optional<IpAddress> Row::address(Field field) const {
   const auto without_zone = [](std::string_view text) {
-    return parse_ip_address(text.substr(0, text.find_first_of("%+")));
+    const std::optional<IpAddress> plain = parse_ip_address(text);
+    return plain ? plain : parse_ip_address(text.substr(0, text.find_first_of("%+")));
   };
   return read(field, without_zone, "an IP address");
 }

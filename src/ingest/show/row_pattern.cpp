@@ -7,14 +7,16 @@ namespace trawl::ingest::show {
 class RowPattern::Compiler {
  public:
   Compiler(std::string_view source, RowPattern& pattern)
-      : rest_(source), steps_(pattern.steps_), first_(pattern.first_) {}
+      : rest_(source), pattern_(pattern), steps_(pattern.steps_) {}
 
   void compile() {
-    if (take('^')) add(Op::kFlush);
-    if (take('_')) add(Op::kIndented);
+    const bool flush = take('^');
+    const bool indented = take('_');
     sequence();
     add(Op::kAccept);
-    find_first_bytes(0);
+    for (size_t at = steps_.size(); at-- > 0;) steps_[at].first = first_bytes(at);
+    if (!indented) pattern_.first_[0] = steps_[0].first;
+    if (!flush) pattern_.first_[1] = steps_[0].first;
   }
 
  private:
@@ -99,29 +101,31 @@ class RowPattern::Compiler {
     }
   }
 
-  void find_first_bytes(size_t at) {
+  /// The steps after this one must have theirs already.
+  std::bitset<256> first_bytes(size_t at) const {
+    std::bitset<256> bytes;
     switch (const Step& step = steps_[at]; step.op) {
-      case Op::kLiteral: first_.set(static_cast<uint8_t>(step.text[0])); break;
-      case Op::kFork: find_first_bytes(at + 1); [[fallthrough]];
-      case Op::kJump: find_first_bytes(step.number); break;
-      case Op::kBlanks:
+      case Op::kLiteral: return bytes.set(static_cast<uint8_t>(step.text[0]));
+      case Op::kShape: return first_bytes_of(step.shape);
+      case Op::kFork: return steps_[at + 1].first | steps_[step.number].first;
+      case Op::kJump: return steps_[step.number].first;
+      case Op::kBlanks: return bytes.set(' ').set('\t').set('\n') | steps_[at + 1].first;
       case Op::kConstant:
-      case Op::kMark:
-      case Op::kFlush:
-      case Op::kIndented: find_first_bytes(at + 1); break;
-      default: first_.set();
+      case Op::kMark: return steps_[at + 1].first;
+      case Op::kEnd: return bytes;
+      default: return bytes.set();
     }
   }
 
   std::string_view rest_;
+  RowPattern& pattern_;
   std::vector<Step>& steps_;
-  std::bitset<256>& first_;
   size_t cells_ = 0;
 };
 
 class RowPattern::Matcher {
  public:
-  Matcher(const Step* steps, const Line& line, std::vector<Taken>& taken)
+  Matcher(const Step* steps, const Line& line, TakenList& taken)
       : steps_(steps), line_(line), text_(line.text), taken_(taken) {}
 
   /// Leaves `taken_` as it was if it fails.
@@ -142,7 +146,7 @@ class RowPattern::Matcher {
         case Op::kAccept: return true;
         case Op::kText: return text(step, at);
         case Op::kFork:
-          if (may_start(step + 1, at) && attempt(step + 1, at)) return true;
+          if (is_worth_trying(step + 1, at) && attempt(step + 1, at)) return true;
           [[fallthrough]];
         case Op::kJump: step = steps_ + step->number; break;
         default: at = advance(*step++, at);
@@ -151,15 +155,15 @@ class RowPattern::Matcher {
     return false;
   }
 
-  bool may_start(const Step* step, size_t at) const {
-    return step->op != Op::kLiteral || (at < text_.size() && text_[at] == step->text[0]);
+  bool is_worth_trying(const Step* step, size_t at) const {
+    return at == text_.size() || step->first[static_cast<uint8_t>(text_[at])];
   }
 
   /// Where a step that has no choice to make ends.
-  size_t advance(const Step& step, size_t at) {
+  [[gnu::always_inline]] size_t advance(const Step& step, size_t at) {
     const std::string_view rest(text_.data() + at, text_.size() - at);
     switch (step.op) {
-      case Op::kLiteral: return rest.starts_with(step.text) ? at + step.text.size() : kNoMatch;
+      case Op::kLiteral: return starts_with(rest, step.text) ? at + step.text.size() : kNoMatch;
       case Op::kBlanks: return after_blanks(at);
       case Op::kShape: return keep(step, at, step.shape(rest));
       case Op::kWord: return keep(step, at, word_size(rest, (&step)[1]));
@@ -167,10 +171,14 @@ class RowPattern::Matcher {
       case Op::kClipped: return cell(step, at);
       case Op::kConstant: taken_.push_back({step.field, step.text}); return at;
       case Op::kMark: taken_.push_back({std::nullopt, rest}); return at;
-      case Op::kFlush: return line_.indent == 0 ? at : kNoMatch;
-      case Op::kIndented: return line_.indent > 0 ? at : kNoMatch;
+
       default: return rest.empty() ? at : kNoMatch;
     }
+  }
+
+  /// Literals are too short to be worth a call of memcmp.
+  static bool starts_with(std::string_view text, std::string_view start) {
+    return std::ranges::mismatch(start, text).in1 == start.end();
   }
 
   size_t after_blanks(size_t at) {
@@ -209,12 +217,12 @@ class RowPattern::Matcher {
   }
 
   bool ends_pattern(const Step* step) const {
-while (step->op == Op::kConstant) ++step;
-if (step->op == Op::kJump) return ends_pattern(steps_ + step->number);
-return step->op == Op::kAccept || step->op == Op::kEnd;
-}
+    while (step->op == Op::kConstant) ++step;
+    if (step->op == Op::kJump) return ends_pattern(steps_ + step->number);
+    return step->op == Op::kAccept || step->op == Op::kEnd;
+  }
 
-bool text(const Step* step, size_t at) {
+  bool text(const Step* step, size_t at) {
     const Step* next = step + 1;
     while (next->op == Op::kJump) next = steps_ + next->number;
     const size_t slot = taken_.size();
@@ -224,7 +232,7 @@ bool text(const Step* step, size_t at) {
          end <= text_.size() && budget_ > 0; ++end) {
       if (next->op == Op::kLiteral) end = text_.find(next->text, end);
       if (end == text_.npos) break;
-      if (!attempt(next, end)) continue;
+      if (!is_worth_trying(next, end) || !attempt(next, end)) continue;
       if (step->field) taken_[slot].text = trim(text_.substr(at, end - at));
       return true;
     }
@@ -234,13 +242,13 @@ bool text(const Step* step, size_t at) {
   const Step* steps_;
   const Line& line_;
   std::string_view text_;
-  std::vector<Taken>& taken_;
+  TakenList& taken_;
   int64_t budget_ = kStepsPerByte * static_cast<int64_t>(text_.size());
 };
 
 RowPattern::RowPattern(std::string_view source) { Compiler(source, *this).compile(); }
 
-bool RowPattern::run(const Line& line, std::vector<Taken>& taken) const {
+bool RowPattern::run(const Line& line, TakenList& taken) const {
   // A line of a table is never this long, and some shapes look at all of what is left.
   constexpr size_t kLongestLine = size_t{16} << 10;
   return line.text.size() <= kLongestLine &&

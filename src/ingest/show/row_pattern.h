@@ -16,6 +16,21 @@ struct Taken {
   std::string_view text;
 };
 
+/// A list of bounded length, which costs less to add to than a vector.
+class TakenList {
+ public:
+  void push_back(const Taken& taken) { items_.at(size_++) = taken; }
+  void resize(size_t fewer) { size_ = fewer; }
+  size_t size() const { return size_; }
+  Taken& operator[](size_t index) { return items_[index]; }
+  const Taken* begin() const { return items_.data(); }
+  const Taken* end() const { return items_.data() + size_; }
+
+ private:
+  std::array<Taken, 24> items_;  ///< More than any pattern has fields.
+  size_t size_ = 0;
+};
+
 /// A pattern for the start of one line of show output, after its indentation.
 ///
 ///   {mtu}          a field, in its usual shape (field.h)
@@ -52,8 +67,9 @@ class RowPattern {
   };
 
   /// `taken` is empty before, and again after a failure.
-  bool matches(const Line& line, std::vector<Taken>& taken) const {
-    return first_[static_cast<uint8_t>(line.text[line.indent])] && run(line, taken);
+  bool matches(const Line& line, TakenList& taken) const {
+    return first_[line.indent > 0 ? 1 : 0][static_cast<uint8_t>(line.text[line.indent])] &&
+           run(line, taken);
   }
 
  private:
@@ -69,8 +85,7 @@ class RowPattern {
     kMark,
     kFork,
     kJump,
-    kFlush,
-    kIndented,
+
     kEnd,
     kAccept,
   };
@@ -81,15 +96,16 @@ class RowPattern {
     size_t number = 0;  ///< The step to go to, or a cell's column.
     Shape shape = nullptr;
     std::string text;
+    std::bitset<256> first;  ///< The bytes that a match from here may start with.
   };
 
   class Compiler;
   class Matcher;
 
-  bool run(const Line& line, std::vector<Taken>& taken) const;
+  bool run(const Line& line, TakenList& taken) const;
 
   std::vector<Step> steps_;
-  std::bitset<256> first_;  ///< The bytes that a match may start with.
+  std::array<std::bitset<256>, 2> first_;  ///< Of a line that is not indented, and of one that is.
 };
 
 }  // namespace trawl::ingest::show

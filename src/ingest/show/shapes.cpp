@@ -5,16 +5,21 @@
 #include <map>
 
 #include "base/blanks.h"
-#include "value/address.h"
 
 namespace trawl::ingest::show {
 namespace {
 
 /// Where the run of characters that pass `test`, starting at `from`, ends.
 template <typename Test>
-size_t run(std::string_view text, Test test, size_t from = 0) {
+[[gnu::always_inline]] inline size_t run(std::string_view text, Test test, size_t from = 0) {
   while (from < text.size() && test(text[from])) ++from;
   return from;
+}
+
+std::bitset<256> bytes_that(bool (*test)(char)) {
+  std::bitset<256> bytes;
+  for (size_t c = 0; c < bytes.size(); ++c) bytes[c] = test(static_cast<char>(c));
+  return bytes;
 }
 
 bool is_hex(char c) { return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); }
@@ -35,13 +40,21 @@ size_t dotted(std::string_view text) {
 }
 
 size_t mac(std::string_view text) {
+  constexpr size_t kDotted = 14;
+  constexpr size_t kWithColons = 17;
+  if (text.size() < kDotted || (text[4] != '.' && text[2] != ':')) return 0;
   const size_t end = run(text, [](char c) { return is_hex(c) || c == '.' || c == ':'; });
-  return parse_mac_address(text.substr(0, end)) ? end : 0;
+  const bool whole = end == kDotted ? text[9] == '.' : end == kWithColons && text[14] == ':';
+  return whole ? end : 0;
 }
 
 size_t address(std::string_view text) {
-  const std::string_view v4 = text.substr(0, dotted(text));
-  if (std::ranges::count(v4, '.') == 3) return v4.size();
+  size_t end = number(text);
+  int dots = 0;
+  for (; end > 0 && end + 1 < text.size() && text[end] == '.' && is_digit(text[end + 1]); ++dots) {
+    end = run(text, is_digit, end + 1);
+  }
+  if (dots > 0) return dots == 3 ? end : 0;
   const std::string_view v6 =
       text.substr(0, run(text, [](char c) { return is_hex(c) || c == ':' || c == '.'; }));
   return v6.find("::") != v6.npos || std::ranges::count(v6, ':') == 7 ? v6.size() : 0;
@@ -149,6 +162,16 @@ Shape shape_named(std::string_view name) {
       {"vlans", vlans},         // 1,5-9
   };
   return kShapes.at(name);
+}
+
+std::bitset<256> first_bytes_of(Shape shape) {
+  static const auto kDigits = bytes_that(is_digit);
+  static const auto kLetters = bytes_that(is_letter);
+  static const auto kHex = bytes_that(is_hex).set(':');
+  if (shape == address || shape == prefix || shape == mac) return kHex;
+  if (shape == number || shape == dotted || shape == age || shape == vlans) return kDigits;
+  if (shape == name || shape == port || shape == letters) return kLetters;
+  return shape == code ? ~kDigits : ~std::bitset<256>();
 }
 
 std::string_view take_item(std::string_view& list) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <string_view>
 
 namespace trawl::ingest::show {
@@ -7,6 +8,9 @@ namespace trawl::ingest::show {
 /// How much of the start of a text has a shape; 0 if it does not start that way. A shape only says
 /// what a value looks like: `10.0.0.300` is an address here, and is reported when it is read.
 using Shape = size_t (*)(std::string_view);
+
+/// The bytes that a text of a shape may start with.
+std::bitset<256> first_bytes_of(Shape shape);
 
 /// One of the shapes in the table of shapes.cpp. Any other name is a bug, and throws.
 Shape shape_named(std::string_view name);

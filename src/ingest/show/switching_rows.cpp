@@ -28,9 +28,7 @@ class MacSink {
   void operator()(const Row& row) {
     const std::optional<MacAddress> mac = row.mac("mac");
     if (!mac) return;
-    // Tables are often in order.
-    MacEntry& entry =
-        model_.mac_table.try_emplace(model_.mac_table.end(), {*mac, vlan_of(row)})->second;
+    MacEntry& entry = model_.mac_table[{*mac, vlan_of(row)}];
     entry.is_static = is_among(row["type"], "static* system permanent secure* self s sl se p");
     for_each_port(row["ports"], [&](std::string_view port) {
       if (is_among(port, "vx* nve* vtep*")) entry.source = "VXLAN";

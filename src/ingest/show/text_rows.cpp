@@ -34,7 +34,7 @@ class TextReader {
  private:
   const Rule* match(std::string_view line) {
     if (line.empty()) return nullptr;
-    taken_.clear();
+    taken_.resize(0);
     const RowPattern::Line subject{line, indent_of(line), columns_};
     for (const Rule& rule : rules_) {
       const bool applies = rule.section.empty() || rule.section == row_["section"];
@@ -115,7 +115,7 @@ class TextReader {
   Row& row_;
   Problems& problems_;
   const RowSink& sink_;
-  std::vector<Taken> taken_;
+  TakenList taken_;
   std::vector<size_t> columns_;
   Role level_ = kHeading;  ///< The deepest that is open.
   size_t item_mark_ = 0;

@@ -87,12 +87,15 @@ Constant meaning_of(std::string_view text, std::span<const Meaning> meanings) {
 
 bool is_among(std::string_view text, std::string_view words) {
   if (text.empty()) return false;
-  for (std::string_view word; !(word = take_token(words)).empty();) {
+  const char initial = lower(text[0]);
+  for (size_t at = words.find(initial); at != words.npos; at = words.find(initial, at + 1)) {
+    if (at > 0 && words[at - 1] != ' ') continue;
+    std::string_view word = words.substr(at, words.find(' ', at) - at);
     const bool open = word.ends_with('*');
     if (open) word.remove_suffix(1);
     if (std::ranges::equal(open ? text.substr(0, word.size()) : text, word, {}, lower)) return true;
   }
-  return false;
+  return words == "*";
 }
 
 }  // namespace trawl::ingest::show
