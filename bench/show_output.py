@@ -190,7 +190,7 @@ def stored_rows(trawl: str, folder: str, case: Case) -> int:
 def time_textfsm(case: Case, text: str) -> tuple[float, int]:
     """Seconds and rows, for all devices."""
     times = []
-    for _ in range(3):
+    for _ in range(2):
         parsers = [textfsm.TextFSM(io.StringIO(case.template)) for _ in range(DEVICES)]
         start = time.perf_counter()
         rows = sum(len(parsers.pop().ParseText(text)) for _ in range(DEVICES))

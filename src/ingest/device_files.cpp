@@ -12,6 +12,7 @@
 #include "ingest/device_record.h"
 #include "ingest/record_builder.h"
 #include "ingest/router_db.h"
+#include "ingest/show_output.h"
 
 namespace trawl::ingest {
 namespace {
@@ -109,9 +110,12 @@ class DeviceFileReader {
     return parts;
   }
 
-  CapturedDevice assemble(const DeviceFiles& files, std::vector<Note>& notes) const {
+  CapturedDevice assemble(const DeviceFiles& files, Scope scope, std::vector<Note>& notes) const {
     std::vector<Capture> captures;
     for (const FilePart* part : files.parts) {
+      const bool one_output = !part->has_config && part->hostname.empty();
+      if (scope == Scope::kTopology && one_output && is_beyond_topology(part->role->command))
+        continue;
       const auto& log = shared_logs_[part->file];
       std::vector<Capture> some =
           log.empty() ? read_captures(tree_, tree_.files[part->file], *part->role).captures
@@ -125,7 +129,7 @@ class DeviceFileReader {
     std::vector<Outline> outlines(devices.size());
     job_.for_each(devices.size(), [&](unsigned /*worker*/, size_t index) {
       std::vector<Note> unwanted;
-      outlines[index] = outline_device(assemble(devices[index], unwanted));
+      outlines[index] = outline_device(assemble(devices[index], Scope::kTopology, unwanted));
     });
     return Topology(std::move(outlines));
   }
@@ -133,7 +137,7 @@ class DeviceFileReader {
   void add_devices(const std::vector<DeviceFiles>& devices, const Topology& topology) {
     job_.for_each(devices.size(), [&](unsigned worker, size_t index) {
       std::vector<Note> notes;
-      const CapturedDevice device = assemble(devices[index], notes);
+      const CapturedDevice device = assemble(devices[index], Scope::kEverything, notes);
       Arena& arena = arenas_[worker];
       arena.reset();
       job_.add_device(worker, build_device_record(device, topology, index, arena, notes));

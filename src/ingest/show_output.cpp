@@ -48,6 +48,12 @@ std::span<const Command> commands_of(Constant os) {
   return {};
 }
 
+const Command* find_command(std::span<const Command> commands, const Request& request) {
+  const auto found = std::ranges::find_if(
+      commands, [&](const Command& known) { return fits(request.words, known.words); });
+  return found == commands.end() ? nullptr : &*found;
+}
+
 /// Compiled when first needed.
 const Rules& rules_of(const Command& command) {
   static std::mutex mutex;
@@ -81,11 +87,10 @@ std::vector<Output> outputs_of(const CapturedDevice& device, Scope scope,
     if (capture.type == kConfigCommand) continue;
     std::optional<Request> request = parse_request(capture.command, model);
     if (!request) continue;
-    const auto command = std::ranges::find_if(
-        commands, [&](const Command& known) { return fits(request->words, known.words); });
-    if (command == commands.end()) continue;
+    const Command* command = find_command(commands, *request);
+    if (command == nullptr) continue;
     if (scope == Scope::kTopology && !kTopics[command->topic].in_topology) continue;
-    outputs.push_back({&capture, &*command, std::move(*request), json_start(capture.text)});
+    outputs.push_back({&capture, command, std::move(*request), json_start(capture.text)});
   }
   std::ranges::sort(outputs, {},
                     [&](const Output& output) { return output.order(device.captures.data()); });
@@ -153,14 +158,25 @@ void read_output(const Output& output, Target& target, std::vector<Note>& notes)
 
 namespace trawl::ingest {
 
+bool is_beyond_topology(std::string_view command) {
+  const std::optional<show::Request> request = show::parse_request(command, {});
+  const show::Command* known =
+      request ? show::find_command(show::ios_commands(), *request) : nullptr;
+  return known != nullptr && !show::kTopics[known->topic].in_topology;
+}
+
 void read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
                       std::vector<Note>& notes) {
   const bool has_config = device.config && device.captures[*device.config].is_good_config();
   show::DeviceState state{.model = model, .has_config = has_config};
   size_t rank = 0;
-  for (const show::Output& output : show::outputs_of(device, scope, model)) {
-    show::Target target(state, output.request, rank++);
-    show::read_output(output, target, notes);
+  // The other commands are taken apart again once the names of the VRFs are known.
+  for (const bool early : {true, false}) {
+    for (const show::Output& output : show::outputs_of(device, scope, model)) {
+      if ((output.command->topic <= show::kVrfs) != early) continue;
+      show::Target target(state, output.request, rank++);
+      show::read_output(output, target, notes);
+    }
   }
 }
 

@@ -6,6 +6,9 @@
 
 namespace trawl::ingest {
 
+/// Whether a command prints one of the large tables that Scope::kTopology has no use for.
+bool is_beyond_topology(std::string_view command);
+
 /// Adds what a device's show output says to a model that already holds its configuration.
 void read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
                       std::vector<Note>& notes);

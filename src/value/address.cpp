@@ -10,7 +10,8 @@ namespace {
 constexpr size_t kIpv6Bytes = 16;
 
 /// Takes a number up to `most`, written without leading zeros, off the front of `text`.
-std::optional<uint32_t> take_decimal(std::string_view& text, uint32_t most) {
+[[gnu::always_inline]] inline std::optional<uint32_t> take_decimal(std::string_view& text,
+                                                                   uint32_t most) {
   uint32_t number = 0;
   size_t size = 0;
   for (; size < text.size() && size < 4 && text[size] >= '0' && text[size] <= '9'; ++size) {

@@ -16,6 +16,10 @@ def port(name: str) -> str:
     return re.sub(r"^([a-z]{2})[a-z-]* ?(?=\d)", r"\1", name.lower().rstrip("*"))
 
 
+def part_name(name: str) -> str:
+    return name.replace("PEM", "Power Supply")
+
+
 def mac(text: str | None) -> str | None:
     digits = re.sub(r"[.:]", "", (text or "").lower())
     return digits if digits.strip("0") else None

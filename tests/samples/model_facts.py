@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from facts import Facts, Json, mac, port
+from facts import Facts, Json, mac, part_name, port
 
 QUERY = """foreach d in network.devices
            select {d.name, d.platform, d.system, d.vlans, d.interfaces, d.networkInstances}"""
@@ -20,7 +20,7 @@ def platform(device: Json) -> Found:
         "serials": sorted(part["serialNumber"] for part in parts if part["serialNumber"]),
     }
     for part in parts:
-        yield ("part", part["name"]), part
+        yield ("part", part_name(part["name"])), part
 
 
 def addresses(name: str, holder: Json) -> Found:

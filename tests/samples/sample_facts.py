@@ -70,14 +70,13 @@ def inventory(row: Json) -> Stated:
 def chassis_hardware(row: Json) -> Stated:
     """A row has a column for each kind of part, and repeats the parts that hold its own."""
     labels = {"fpc": "FPC", "mic": "MIC", "pic": "PIC", "xcvr": "Xcvr", "re": "Routing Engine",
-              "fan": "Fan Tray", "fan_tray": "Fan Tray", "power_supply": "Power Supply",
-              "pem": "PEM", "cb": "CB", "afeb": "AFEB", "chassis": "Chassis",
-              "midplane": "Midplane"}
+              "fan": "Fan Tray", "ps": "Power Supply", "cb": "CB", "afeb": "AFEB", "chassis": "Chassis",
+              "cpu": "CPU"}
     nested = ["fpc", "mic", "pic", "xcvr"]
     for kind, label in labels.items():
         if not row.get(f"{kind}_description"):
             continue
-        path = nested[:nested.index(kind)] if kind in nested else []
+        path = nested[:nested.index(kind)] if kind in nested else ["fpc"] * (kind == "cpu")
         names = [f"{labels[k]} {row[k + '_number']}" for k in path if row.get(k + "_number")]
         names.append(f"{label} {row.get(kind + '_number', '')}".strip())
         fields = ("part", "serial_number", "version", "description")

@@ -26,7 +26,7 @@ Rules address_lines() {
       {kIgnored, "Internet <A|a>ddress is <Unknown|unassigned>"},
       {kItem, "Internet <A|a>ddress is <virtual {shared=yes}|>{address:word}"},
       {kItem, "Secondary address <is |>{address:word}"},
-      {kItem, "{address}, subnet is <{length:word}|>"},
+
   };
 }
 
@@ -41,22 +41,27 @@ Rules interfaces() {
       {kDetail,
        "Encapsulation ~<Vlan ID|VLAN Id|outer ID> {vlan}<~<inner ID|2nd VLAN Id> "
        "{inner_vlan}|>"},
-      {kDetail, "<Duplex unknown|{duplex:letters}<-| ><d|D>uplex>, <{speed}|>"},
+      {kDetail,
+       "<Duplex unknown|<Auto|auto|<F|f>ull{duplex=full}|<H|h>alf{duplex=half}><-| ><d|D>uplex>, "
+       "<{speed}|>"},
       {kDetail, "Port mode is {mode}"},
+      {kItem, "IPv6 global unicast{section=ipv6}"},
+      {kItem, "{address}, subnet is {length:word}{section=ipv6}", "ipv6"},
       {kDetail, "<Belongs to|Member of> {aggregate}"},
       {kDetail, "Members in this channel: {ports}"},
       {kDetail, "Tunnel source {tunnel_source}<~destination {tunnel_destination}|>"},
       {kItem, "... {ports:port} ,{bundled=yes}"},
-      {kItem, "_{ports:port} {:letters}-duplex {:token} {bundled}$"},
+      {kItem, "No. of members in this bundle{section=members}"},
+      {kItem, "{ports:port} {:letters}-duplex {:token} {bundled}${section=members}", "members"},
   };
-  // Most lines are counters.
-  return Rules{{kIgnored, "{:number} "}} + interface_headings() + address_lines() + details;
+  return interface_headings() + address_lines() + details;
 }
 
 Rules ip_interfaces() {
   const Rules details = {
       {kDetail, "VPN Routing/Forwarding \"{vrf}\""},
       {kDetail, "Vrf is {vrf}"},
+      {kItem, "{address}, subnet is <{length:word}|>"},
       {kHeading, "IP<v6|> Interface Status for VRF \"{vrf}\""},
       {kEntry, "{interface}, Interface status: protocol-{oper}/~admin-{admin}"},
       {kItem, "IP address: {address}, IP subnet: {length:word}"},
@@ -87,7 +92,8 @@ Rules interface_status() {
       "<notconnect|notconnec|err-disabled|errdisabled|suspended|inactive>{oper=down}{admin=up}|"
       "{oper}>";
   const std::string vlan =
-      "<trunk{mode=trunk}|routed{mode=routed}|in {aggregate}|{access_vlan}{mode=untagged}|{:token}>";
+      "<trunk{mode=trunk}|routed{mode=routed}|in "
+      "{aggregate}|{access_vlan}{mode=untagged}|{:token}>";
   const std::string duplex = "<<a-|>full{duplex=full}|<a-|>half{duplex=half}|auto|unconf|--|N/A>";
   return {
       {kIgnored, "Port "},

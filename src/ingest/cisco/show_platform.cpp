@@ -23,7 +23,7 @@ Rules version() {
 Rules inventory() {
   return {
       {kEntry, "<NAME|Name>: {name}<,|> <DESCR|Descr>: <{description}|>"},
-      {kDetail, "PID: <{part_id:text}|>< |><,|> VID: <{revision:text}|>< |><,|> SN: <{serial}|>"},
+      {kDetail, "PID: <|{part_id:text}>< |><,|> VID: <|{revision:text}>< |><,|> SN: <{serial}|>"},
       {kUnread, "<NAME|PID>:"},
   };
 }

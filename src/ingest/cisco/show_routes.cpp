@@ -3,7 +3,9 @@
 namespace trawl::ingest::show::cisco {
 
 Rules routes() {
-  const std::string vrf = "<%{lookup_vrf}|>< (<source VRF {:word}|<nexthop in vrf |egress VRF |>{lookup_vrf}>)|>";
+  const std::string vrf =
+      "<%{lookup_vrf}|>< (!){inactive=yes}| (<source VRF {:word}|<nexthop in vrf |egress VRF "
+      "|>{lookup_vrf}>)|>";
   const std::string way = "<<routing |>via <VTEP |>{next_hop}</{:number}|>" + vrf +
                           "|<is |>directly connected" + vrf + "|via {interface}" + vrf +
                           "|is a summary|>";

@@ -9,7 +9,7 @@ Rules version() {
       {kDetail, "Hostname: {hostname}"},
       {kDetail, "Model: {model}"},
       {kDetail, "Junos: {version}"},
-{kDetail, "Serial Number: {serial}"},
+      {kDetail, "Serial Number: {serial}"},
       // Old releases give it only with their packages.
       {kDetail, "JUNOS <Base OS|~Software <Suite|Release>|Kernel Software>~[{version}]"},
   };
@@ -171,7 +171,7 @@ Rules mac_table() {
 }
 
 Rules routes() {
-  const std::string entry = "<<*|+|#|@>|<-|>{inactive=yes}>[{code:word}/";
+  const std::string entry = "<<*|+|#|\\@>|<-|>{inactive=yes}>[{code:word}/";
   return {
       {kItem, "_<\\> |><to {next_hop} |Local |>via {interface:word}<, <Push|Swap> {labels}|>"},
       // Labels and VPN prefixes come here too; the sink passes over their tables.

@@ -101,10 +101,11 @@ std::optional<element> follow(element value, std::span<const Step> path) {
   return data.error() == simdjson::SUCCESS ? data.value_unsafe() : value;
 }
 
-/// NX-OS writes booleans as texts.
+/// False, which NX-OS writes as a text, or an empty text.
 bool is_no(element value) {
   if (value.is_bool()) return !value.get_bool().value_unsafe();
-  return value.is_string() && is_among(value.get_string().value_unsafe(), "false");
+  std::string_view text;
+  return value.get(text) == simdjson::SUCCESS && (text.empty() || is_among(text, "false"));
 }
 
 class JsonReader {

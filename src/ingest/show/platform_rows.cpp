@@ -67,7 +67,7 @@ class InventorySink {
                     .version_id = given(row["revision"])};
     if (earlier_.contains({part.name, part.serial_number})) return;
     part.type = part_type(row["type"], row["name"]);
-    if (part.type.empty() || part.type == "LINE_CARD")
+    if (part.type.empty() || (part.type == "LINE_CARD" && model_.os != "JUNOS"))
       update(part.type, part_type("", part.description));
     if (part.type == kChassis && std::exchange(has_chassis_, true)) part.type = "OTHER";
     if (part.type == kChassis && model_.model.empty()) model_.model = part.part_id;
@@ -118,7 +118,10 @@ std::string model_in(const Row& row) {
 }
 
 std::optional<int64_t> uptime_in(const Row& row) {
-  if (!row.has("days")) return parse_duration(row["uptime"]);
+  const std::string_view uptime = row["uptime"];
+  // After days, Junos prints hours and minutes; on the first day, seconds too.
+  if (std::ranges::count(uptime, ':') == 1) return parse_duration(std::string(uptime) + ":00");
+  if (!row.has("days")) return parse_duration(uptime);
   return parse_duration(std::string(row["days"]) + "d" + std::string(row["hours"]) + "h" +
                         std::string(row["minutes"]) + "m" + std::string(row["uptime"]));
 }

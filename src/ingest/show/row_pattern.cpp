@@ -149,6 +149,11 @@ class RowPattern::Matcher {
           if (is_worth_trying(step + 1, at) && attempt(step + 1, at)) return true;
           [[fallthrough]];
         case Op::kJump: step = steps_ + step->number; break;
+        case Op::kLiteral: at = after_literal((step++)->text, at); break;
+        case Op::kBlanks:
+          at = after_blanks(at);
+          ++step;
+          break;
         default: at = advance(*step++, at);
       }
     }
@@ -163,10 +168,8 @@ class RowPattern::Matcher {
   [[gnu::always_inline]] size_t advance(const Step& step, size_t at) {
     const std::string_view rest(text_.data() + at, text_.size() - at);
     switch (step.op) {
-      case Op::kLiteral: return starts_with(rest, step.text) ? at + step.text.size() : kNoMatch;
-      case Op::kBlanks: return after_blanks(at);
       case Op::kShape: return keep(step, at, step.shape(rest));
-      case Op::kWord: return keep(step, at, word_size(rest, (&step)[1]));
+      case Op::kWord: return keep(step, at, word_size(rest, *after(&step)));
       case Op::kCell:
       case Op::kClipped: return cell(step, at);
       case Op::kConstant: taken_.push_back({step.field, step.text}); return at;
@@ -177,8 +180,12 @@ class RowPattern::Matcher {
   }
 
   /// Literals are too short to be worth a call of memcmp.
-  static bool starts_with(std::string_view text, std::string_view start) {
-    return std::ranges::mismatch(start, text).in1 == start.end();
+  size_t after_literal(std::string_view literal, size_t at) const {
+    if (literal.size() > text_.size() - at) return kNoMatch;
+    for (const char c : literal) {
+      if (text_[at++] != c) return kNoMatch;
+    }
+    return at;
   }
 
   size_t after_blanks(size_t at) {
@@ -216,15 +223,19 @@ class RowPattern::Matcher {
     return end;
   }
 
+  const Step* after(const Step* step) const {
+    ++step;
+    while (step->op == Op::kJump) step = steps_ + step->number;
+    return step;
+  }
+
   bool ends_pattern(const Step* step) const {
-    while (step->op == Op::kConstant) ++step;
-    if (step->op == Op::kJump) return ends_pattern(steps_ + step->number);
+    while (step->op == Op::kConstant) step = after(step);
     return step->op == Op::kAccept || step->op == Op::kEnd;
   }
 
   bool text(const Step* step, size_t at) {
-    const Step* next = step + 1;
-    while (next->op == Op::kJump) next = steps_ + next->number;
+    const Step* next = after(step);
     const size_t slot = taken_.size();
     if (step->field) taken_.push_back({step->field, {}});
     const bool to_end = ends_pattern(next);
@@ -248,10 +259,10 @@ class RowPattern::Matcher {
 
 RowPattern::RowPattern(std::string_view source) { Compiler(source, *this).compile(); }
 
-bool RowPattern::run(const Line& line, TakenList& taken) const {
+bool RowPattern::matches(const Line& line, TakenList& taken) const {
   // A line of a table is never this long, and some shapes look at all of what is left.
   constexpr size_t kLongestLine = size_t{16} << 10;
-  return line.text.size() <= kLongestLine &&
+  return may_match(line.start()) && line.text.size() <= kLongestLine &&
          Matcher(steps_.data(), line, taken).attempt(steps_.data(), line.indent);
 }
 

@@ -64,13 +64,18 @@ class RowPattern {
     std::string_view text;  ///< With its indentation, without blanks at its end, and not blank.
     size_t indent;
     const std::vector<size_t>& columns;  ///< Where the second and later ones start.
+
+    /// Its first byte, and whether it is indented.
+    size_t start() const { return static_cast<uint8_t>(text[indent]) + (indent > 0 ? kBytes : 0); }
   };
 
+  static constexpr size_t kBytes = 256;
+  static constexpr size_t kStarts = 2 * kBytes;
+
+  bool may_match(size_t start) const { return first_[start / kBytes][start % kBytes]; }
+
   /// `taken` is empty before, and again after a failure.
-  bool matches(const Line& line, TakenList& taken) const {
-    return first_[line.indent > 0 ? 1 : 0][static_cast<uint8_t>(line.text[line.indent])] &&
-           run(line, taken);
-  }
+  bool matches(const Line& line, TakenList& taken) const;
 
  private:
   enum class Op : uint8_t {
@@ -101,8 +106,6 @@ class RowPattern {
 
   class Compiler;
   class Matcher;
-
-  bool run(const Line& line, TakenList& taken) const;
 
   std::vector<Step> steps_;
   std::array<std::bitset<256>, 2> first_;  ///< Of a line that is not indented, and of one that is.

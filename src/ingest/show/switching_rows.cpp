@@ -1,12 +1,27 @@
 #include <algorithm>
 
 #include "base/number_text.h"
+#include "ingest/model/interface_name.h"
 #include "ingest/show/shapes.h"
 #include "ingest/show/topics.h"
 #include "ingest/show/values.h"
 
 namespace trawl::ingest::show {
 namespace {
+
+/// NX-OS's JSON writes `Ethernet1/2-4` for three ports.
+template <typename Visit>
+void visit_range(std::string_view ports, Visit visit) {
+  constexpr int64_t kMostPorts = 4096;
+  const size_t dash = ports.rfind('-');
+  if (dash == ports.npos) return visit(ports);
+  const std::string_view digits = trailing_number(ports.substr(0, dash));
+  const std::optional<int64_t> first = parse_integer(digits);
+  const std::optional<int64_t> last = parse_integer(ports.substr(dash + 1));
+  if (!first || !last || *last < *first || *last > kMostPorts) return visit(ports);
+  const std::string stem(ports.substr(0, dash - digits.size()));
+  for (int64_t number = *first; number <= *last; ++number) visit(stem + std::to_string(number));
+}
 
 /// Visits the ports of a list, without marks such as `*` and `(R)`. What stands for the device
 /// itself (`CPU`, `Router`, `sup-eth1`) or for a port of an MLAG peer is left out.
@@ -15,7 +30,7 @@ void for_each_port(std::string_view list, Visit visit) {
   static const Shape kPort = shape_named("port");
   for (std::string_view item; !(item = take_item(list)).empty();) {
     const std::string_view port = item.substr(0, kPort(item));
-    if (!port.empty() && !is_among(port, "sup-* pet* ppo* peer*")) visit(port);
+    if (!port.empty() && !is_among(port, "sup-* pet* ppo* peer*")) visit_range(port, visit);
   }
 }
 

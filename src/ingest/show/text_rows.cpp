@@ -36,11 +36,21 @@ class TextReader {
     if (line.empty()) return nullptr;
     taken_.resize(0);
     const RowPattern::Line subject{line, indent_of(line), columns_};
-    for (const Rule& rule : rules_) {
-      const bool applies = rule.section.empty() || rule.section == row_["section"];
-      if (applies && rule.pattern.matches(subject, taken_)) return &rule;
+    for (const Rule* rule : candidates(subject)) {
+      const bool applies = rule->section.empty() || rule->section == row_["section"];
+      if (applies && rule->pattern.matches(subject, taken_)) return rule;
     }
     return nullptr;
+  }
+
+  const std::vector<const Rule*>& candidates(const RowPattern::Line& line) {
+    std::optional<std::vector<const Rule*>>& rules = by_start_[line.start()];
+    if (rules) return *rules;
+    rules.emplace();
+    for (const Rule& rule : rules_) {
+      if (rule.pattern.may_match(line.start())) rules->push_back(&rule);
+    }
+    return *rules;
   }
 
   static size_t indent_of(std::string_view line) { return line.size() - trim_start(line).size(); }
@@ -115,6 +125,7 @@ class TextReader {
   Row& row_;
   Problems& problems_;
   const RowSink& sink_;
+  std::array<std::optional<std::vector<const Rule*>>, RowPattern::kStarts> by_start_;
   TakenList taken_;
   std::vector<size_t> columns_;
   Role level_ = kHeading;  ///< The deepest that is open.
