@@ -93,7 +93,7 @@ Start
   ^Routing Table: ${VRF}
   ^\s+[\d.]+/${LENGTH} is subnetted
   ^${CODE}\s+${NETWORK}(?:/${LENGTH})? is directly connected, ${INTERFACE} -> Record
-  ^${CODE}\s+${NETWORK}(?:/${LENGTH})? \S+ via ${NEXT_HOP}(?:, \d\S*)?(?:, ${INTERFACE})?$$ -> Record
+  ^${CODE}\s+${NETWORK}(?:/${LENGTH})? \S+ via ${NEXT_HOP}(?:, \d\S*)?(?:, ${INTERFACE})? -> Record
   ^${CODE}\s+${NETWORK}(?:/${LENGTH})?\s*$$
   ^\s+\[\S+\] via ${NEXT_HOP}(?:, \d\S*)?(?:, ${INTERFACE})?$$ -> Record
 

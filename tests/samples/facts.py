@@ -38,7 +38,8 @@ def as_number(text: str) -> int:
 
 
 def seconds(text: str) -> int:
-    total = sum(int(count) * SECONDS[unit] for count, unit in re.findall(r"(\d+) ?([ywdhms])", text))
+    parts = re.findall(r"(\d+) ?([ywdhms])", text)
+    total = sum(int(count) * SECONDS[unit] for count, unit in parts)
     if clock := re.search(r"(\d+):(\d+):(\d+)", text):
         total += int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3])
     return total

@@ -10,6 +10,7 @@ NAMED_ONLY = "The output names an aggregate, a member or a parent, and has no bl
 OMITTED = "The text has these, and the .yml leaves them out."
 WRAPPED_NAME = "The .yml loses a name that stands on a line of its own."
 SPLIT_DESCRIPTION = "The .yml cuts the description in two, and takes a half for the serial number."
+REPAIR_PATH = "These are repair paths, which carry no traffic until another fails."
 TWO_VRFS = "The sample lists one interface in several VRFs. In the model it has one."
 
 # By sample and kind of difference: how many there are, and the reason.
@@ -44,6 +45,8 @@ KNOWN: dict[tuple[str, str], tuple[int, str]] = {
     ("cisco_xr_show_interfaces", "extra interface"): (1, NAMED_ONLY),
     ("cisco_xr_show_interfaces", "interface mtu"): (6, PAYLOAD_MTU),
     ("cisco_xr_show_ip_route_qaud_zero", "extra route"): (1, OMITTED),
+    ("cisco_xr_show_ip_route", "missing route"): (11, REPAIR_PATH),
+    ("cisco_xr_show_ip_route_vrf", "missing route"): (11, REPAIR_PATH),
     ("cisco_xr_show_version_01", "system version"): (1, "The .yml adds the name of the build."),
     ("cisco_xr_show_vrf_all_detail", "missing vrf member"): (5, TWO_VRFS),
     ("juniper_junos_show_chassis_hardware1", "extra part"): (1, OMITTED),
@@ -60,5 +63,5 @@ KNOWN: dict[tuple[str, str], tuple[int, str]] = {
     ("juniper_junos_show_interfaces_irb", "missing address"): (1, PLACEHOLDER),
     ("juniper_junos_show_interfaces_irb", "reported"): (1, PLACEHOLDER),
     ("show_bgp_summary", "bgp sessionDurationInSeconds"): (
-        1, "The sample lists one neighbour twice. The model has the first, and the check the last."),
+        1, "The sample lists one neighbour twice. The model keeps the first one's time."),
 }

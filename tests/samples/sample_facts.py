@@ -43,9 +43,10 @@ def ports(names: str | list[str]) -> list[str]:
 
 
 def version(row: Json) -> Stated:
+    names = "version image os junos_version base_os_boot ex_software_suite"
     serials = sorted(filter(None, listed(first(row, "serial serial_number"))))
     yield ("system",), {
-        "version": first(row, "version image os junos_version base_os_boot ex_software_suite") or None,
+        "version": first(row, names) or None,
         "model": listed(first(row, "model hardware platform"))[0] or None,
         "uptime": seconds(row.get("uptime", "")) or None,
         "hostname": row.get("hostname") or None,
@@ -70,8 +71,8 @@ def inventory(row: Json) -> Stated:
 def chassis_hardware(row: Json) -> Stated:
     """A row has a column for each kind of part, and repeats the parts that hold its own."""
     labels = {"fpc": "FPC", "mic": "MIC", "pic": "PIC", "xcvr": "Xcvr", "re": "Routing Engine",
-              "fan": "Fan Tray", "ps": "Power Supply", "cb": "CB", "afeb": "AFEB", "chassis": "Chassis",
-              "cpu": "CPU"}
+              "fan": "Fan Tray", "ps": "Power Supply", "cb": "CB", "afeb": "AFEB",
+              "chassis": "Chassis", "cpu": "CPU"}
     nested = ["fpc", "mic", "pic", "xcvr"]
     for kind, label in labels.items():
         if not row.get(f"{kind}_description"):

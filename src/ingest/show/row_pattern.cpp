@@ -241,8 +241,11 @@ class RowPattern::Matcher {
     const bool to_end = ends_pattern(next);
     for (size_t end = std::max(at + step->number, to_end ? text_.size() : 0);
          end <= text_.size() && budget_ > 0; ++end) {
-      if (next->op == Op::kLiteral) end = text_.find(next->text, end);
-      if (end == text_.npos) break;
+      if (next->op == Op::kLiteral) {
+        const size_t found = std::min(text_.find(next->text, end), text_.size());
+        budget_ -= static_cast<int64_t>(found - end);
+        end = found;
+      }
       if (!is_worth_trying(next, end) || !attempt(next, end)) continue;
       if (step->field) taken_[slot].text = trim(text_.substr(at, end - at));
       return true;
