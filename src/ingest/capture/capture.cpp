@@ -29,6 +29,19 @@ bool is_binary(std::string_view bytes) {
   return odd * 10 > std::min(bytes.size(), kSampleBytes);
 }
 
+/// Output that was pasted from a page or a mail has no-break spaces between its columns.
+std::string with_plain_spaces(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+  std::string plain;
+  plain.reserve(text.size());
+  for (size_t at = 0; (at = text.find(kNoBreakSpace)) != text.npos;) {
+    plain.append(text.substr(0, at)) += ' ';
+    text.remove_prefix(at + kNoBreakSpace.size());
+  }
+  plain += text;
+  return plain;
+}
+
 bool is_worth_keeping(const LogSection& section) {
   if (is_show_command(section.command)) return true;
   return !section.command.empty() && !is_session_command(section.command) &&
@@ -110,7 +123,7 @@ class FileReader {
     return result_.captures.emplace_back(
         Capture{.type = type,
                 .command = decode_text(std::string(section.command)),
-                .text = std::string(section.output),
+                .text = config ? std::string(section.output) : with_plain_spaces(section.output),
                 .host = std::string(section.host),
                 .file = label_,
                 .first_line = section.first_line,

@@ -44,7 +44,11 @@ class MacSink {
     const std::optional<MacAddress> mac = row.mac("mac");
     if (!mac) return;
     MacEntry& entry = model_.mac_table[{*mac, vlan_of(row)}];
-    entry.is_static = is_among(row["type"], "static* system permanent secure* self s sl se p");
+    if (row["type"] != type_) {
+      type_ = row["type"];
+      is_static_ = is_among(type_, "static* system permanent secure* self s sl se p");
+    }
+    entry.is_static = is_static_;
     for_each_port(row["ports"], [&](std::string_view port) {
       if (is_among(port, "vx* nve* vtep*")) entry.source = "VXLAN";
       if (std::ranges::count(entry.interfaces, port) == 0) entry.interfaces.emplace_back(port);
@@ -61,6 +65,8 @@ class MacSink {
 
   DeviceModel& model_;
   std::map<std::string_view, int64_t> vlan_by_name_;
+  std::string type_;  ///< Of the last row, which is mostly that of the next.
+  bool is_static_ = false;
 };
 
 }  // namespace

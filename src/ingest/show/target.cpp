@@ -29,6 +29,7 @@ TableName split_table_name(std::string_view table) {
 
 std::optional<std::string_view> Target::vrf_name(const Row& row) const {
   std::string_view name = row["vrf"];
+  if (name.empty() && !row.has("table") && !row.has("vrf_id")) return request.vrf;
   if (name.empty() && row.has("table")) name = split_table_name(row["table"]).instance;
   if (name.empty() && request.vrf.empty() && row.has("vrf_id") && row["vrf_id"] != "0") {
     const auto found = device.vrf_by_id.find(row["vrf_id"]);
@@ -39,7 +40,9 @@ std::optional<std::string_view> Target::vrf_name(const Row& row) const {
   if (name.empty()) name = request.vrf;
   if (name.starts_with("__") || name.starts_with("**")) return std::nullopt;
   const bool is_default =
-      model.os == "JUNOS" ? name == "master" : name == "Default-IP-Routing-Table" || (name == "Default" && !model.vrfs.contains(name));
+      model.os == "JUNOS"
+          ? name == "master"
+          : name == "Default-IP-Routing-Table" || (name == "Default" && !model.vrfs.contains(name));
   return is_default ? kDefaultVrf : name;
 }
 

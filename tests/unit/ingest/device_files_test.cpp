@@ -196,6 +196,11 @@ TEST_F(DeviceFilesTest, EverySkippedFileIsReported) {
                           HasSubstr(".cfg:2: bytes that are not UTF-8")));
 }
 
+TEST_F(DeviceFilesTest, NoBreakSpacesInShowOutputAreSpaces) {
+  folder_.write("r1/show_version.txt", "Cisco IOS Software, C1 Software, Version\u00a015.2(4)\n");
+  EXPECT_THAT(of_devices("platform.osVersion"), ElementsAre("15.2(4)"));
+}
+
 TEST_F(DeviceFilesTest, OneFileLoadsAndItsOsCanBeGiven) {
   const std::string file = folder_.write("running-config.txt", config("a"));
   const Opened opened = open_snapshot(file, {.os = "eos"});
