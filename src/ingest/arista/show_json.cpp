@@ -39,8 +39,7 @@ JsonScopes interfaces_json() {
       {"interfaceStatuses/{interface}",
        "admin=linkStatus oper=lineProtocolStatus oper=linkStatus description=description "
        "duplex=duplex bits=bandwidth"},
-      {"interfaceDescriptions/{interface}",
-       "oper=lineProtocolStatus description=description"},
+      {"interfaceDescriptions/{interface}", "oper=lineProtocolStatus description=description"},
       {"switchports/{interface}/switchportInfo",
        "mode=mode access_vlan=accessVlanId native_vlan=trunkingNativeVlanId "
        "trunk_vlans=trunkAllowedVlans"},

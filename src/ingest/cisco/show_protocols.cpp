@@ -11,9 +11,10 @@ Rules bgp_summary() {
   const std::string row = neighbor + " {:number} {peer_as} " + counters + "{uptime:token} " + state;
   const Rules rules = {
       {kEntry, row},
-// EOS may put a description first, and has a form with a row for each address family.
-{kEntry, "{description} " + row},
-{kEntry, "<|{description} >" + neighbor + " {peer_as} {state} <IPv4|IPv6|L2VPN|VPN>~<Negotiated {received}|$>"},
+      // EOS may put a description first, and has a form with a row for each address family.
+      {kEntry, "{description} " + row},
+      {kEntry, "<|{description} >" + neighbor +
+                   " {peer_as} {state} <IPv4|IPv6|L2VPN|VPN>~<Negotiated {received}|$>"},
       {kHeading,
        "<BGP summary information for VRF|VRF:|Instance> <{vrf}:$|{vrf}>{router_id=}{process_as=}"},
       {kHeading,
@@ -23,7 +24,7 @@ Rules bgp_summary() {
       {kIgnored, "{:address} <I|E> {:dotted} "},
       {kIgnored, "<Neighbor|BGP |Description|Route Distinguisher|% >"},
       {kWrapped, neighbor + "< {:number} {:dotted}|>$"},
-      
+
       {kUnread, "{:token} 4 {:dotted} {:number} "},
   };
   return rules + unread_addresses();
@@ -38,7 +39,7 @@ Rules bgp_neighbors() {
       {kHeading, "^Instance {vrf}:"},
       {kDetail, numbers},
       {kDetail, "Description: {description}"},
-{kDetail, "Neighbor vrf: {vrf}"},
+      {kDetail, "Neighbor vrf: {vrf}"},
       {kDetail,
        "<BGP version 4, r|R>emote router ID {peer_id}<, VRF {vrf}|, local router ID {router_id}|>"},
       {kDetail, "BGP state <=|is> {state}<, up for {uptime:word}|~<Admin|shutdown>{admin=down}|>"},

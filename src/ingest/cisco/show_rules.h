@@ -42,7 +42,8 @@ Rules bgp_summary();
 Rules bgp_neighbors();
 Rules ospf_neighbors();
 
-inline constexpr std::string_view kRouteWords = "ip? ipv6? route afi? all? safi? all? ipv4? ipv6? unicast? detail?";
+inline constexpr std::string_view kRouteWords =
+    "ip? ipv6? route afi? all? safi? all? ipv4? ipv6? unicast? detail?";
 inline constexpr std::string_view kBgpSummaryWords =
     "ip? ipv6? bgp all? ipv4? ipv6? vpnv4? vpnv6? l2vpn? evpn? unicast? all? summary";
 inline constexpr std::string_view kBgpNeighborWords =

@@ -103,11 +103,11 @@ void read_switchport(const Row& row, Interface& interface) {
   const Constant mode = meaning_of(row["mode"], kSwitchportModes);
   if (!mode.empty()) interface.switched().mode = mode;
   if (row["mode"] == "untagged") {
-// A status table gives a VLAN for a trunk that is down, too.
-if (interface.switched().mode == "TRUNK") return;
-interface.switched().mode = "ACCESS";
-}
-if (!interface.switchport) return;
+    // A status table gives a VLAN for a trunk that is down, too.
+    if (interface.switched().mode == "TRUNK") return;
+    interface.switched().mode = "ACCESS";
+  }
+  if (!interface.switchport) return;
   Switchport& port = *interface.switchport;
   update(port.access_vlan, vlan_of(row, "access_vlan"));
   update(port.native_vlan, vlan_of(row, "native_vlan"));
