@@ -12,13 +12,20 @@ namespace {
 constexpr auto kTimeToStartThePool = std::chrono::microseconds(600);
 std::atomic<bool> pool_started = false;
 
-/// Never destroyed, so that exit does not wait for its threads.
-tbb::task_arena& thread_pool() {
+/// The usual threads, and as many again to stand in while those wait for a shared value.
+struct Pools {
+  int cores = static_cast<int>(core_count());
   // As much stack as a main thread has, which is what the limits on nesting allow for.
-  [[maybe_unused]] static const auto* const kStack =
-      new tbb::global_control(tbb::global_control::thread_stack_size, size_t{8} << 20);
-  static auto* const kPool = new tbb::task_arena(static_cast<int>(core_count()));
-  return *kPool;
+  tbb::global_control stack{tbb::global_control::thread_stack_size, size_t{8} << 20};
+  tbb::global_control threads{tbb::global_control::max_allowed_parallelism, 2 * core_count()};
+  tbb::task_arena usual{cores};
+  tbb::task_arena stand_ins{cores};
+};
+
+/// Never destroyed, so that exit does not wait for its threads.
+Pools& pools() {
+  static auto* const kPools = new Pools;
+  return *kPools;
 }
 
 }  // namespace
@@ -54,15 +61,16 @@ struct Crew::Roster {
   }
 };
 
-Crew::Crew(Crew* outer, size_t members, Clock::time_point call_at, const Task& task)
-    : outer_(outer),
+Crew::Crew(const Worker& leader, size_t members, Clock::time_point call_at, const Task& task)
+    : outer_(leader.crew),
+      stand_ins_(leader.others_may_wait),
       members_(members),
       call_at_(pool_started ? call_at : std::max(call_at, Clock::now() + kTimeToStartThePool)),
       task_(task),
       called_(members < 2) {}
 
 void Crew::run(Worker& leader, size_t members, Clock::time_point call_at, const Task& task) {
-  Crew crew(leader.crew, members, call_at, task);
+  Crew crew(leader, members, call_at, task);
   crew.poll();
   crew.work(0);
   const StepScope waiting = StepScope::idle(leader);
@@ -84,7 +92,7 @@ void Crew::call_helpers() {
   if (!pool_started) pool_started = true;
   roster_ = std::make_shared<Roster>();
   for (size_t i = 1; i < members_; ++i) {
-    thread_pool().enqueue([this, roster = roster_] {
+    (stand_ins_ ? pools().stand_ins : pools().usual).enqueue([this, roster = roster_] {
       if (!roster->join()) return;
       work(roster->next_member.fetch_add(1));
       roster->leave();

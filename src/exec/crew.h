@@ -29,16 +29,19 @@ class Crew {
   /// Throws if another member has failed, and calls in the helpers once it is time.
   void poll();
 
+  bool has_helpers() const { return roster_ != nullptr; }
+
  private:
   struct Roster;
 
-  Crew(Crew* outer, size_t members, Clock::time_point call_at, const Task& task);
+  Crew(const Worker& leader, size_t members, Clock::time_point call_at, const Task& task);
 
   void call_helpers();
   void work(size_t member) noexcept;
   void dismiss();
 
   Crew* outer_;
+  bool stand_ins_;
   size_t members_;
   Clock::time_point call_at_;
   const Task& task_;
@@ -59,6 +62,25 @@ class Membership {
  private:
   Worker& worker_;
   Crew* outer_;
+};
+
+/// While it lives, a worker does something that the rest of its crew may have to wait for. It calls
+/// no more of them in, and any help that it wants comes from other threads.
+class Detour {
+ public:
+  explicit Detour(Worker& worker)
+      : worker_(worker),
+        were_waiting_(std::exchange(
+            worker.others_may_wait,
+            worker.others_may_wait || (worker.crew != nullptr && worker.crew->has_helpers()))),
+        alone_(worker, nullptr) {}
+  Detour(const Detour&) = delete;
+  ~Detour() { worker_.others_may_wait = were_waiting_; }
+
+ private:
+  Worker& worker_;
+  bool were_waiting_;
+  Membership alone_;
 };
 
 }  // namespace trawl::exec

@@ -25,8 +25,7 @@ class OncePerRun final : public Node {
     const StepScope waiting = StepScope::idle(worker);
     const std::scoped_lock lock(mutex_);
     if (known_.load(std::memory_order_relaxed)) return;
-    // Helpers called in for the loop around would only wait here, and be missed inside.
-    const Membership alone(worker, nullptr);
+    const Detour detour(worker);
     word_ = value_->evaluate(Frame::root(worker, arena_.emplace(&worker.run().memory)))[0];
     known_.store(true, std::memory_order_release);
   }

@@ -48,6 +48,7 @@ class alignas(kCacheLine) Worker {
 
   /// The crew that this worker is working for, if any.
   Crew* crew = nullptr;
+  bool others_may_wait = false;  ///< See Detour.
 
   const std::vector<StepCounts>& steps() const { return steps_; }
 
