@@ -1,11 +1,11 @@
-// Compiles what drains a pipeline: lists, reductions, groups, `distinct`, sorts and indexes.
+// Compiles what drains a pipeline: lists, reductions, groups, `distinct`, and sorts.
 
 #include <algorithm>
 
 #include "exec/compiler.h"
-#include "exec/control_nodes.h"
+
 #include "exec/field_nodes.h"
-#include "exec/index.h"
+
 #include "exec/reuse_nodes.h"
 #include "exec/value_nodes.h"
 #include "plan/walk.h"
@@ -212,51 +212,6 @@ NodePtr Compiler::compile_sort(const Expr& comprehension, const Expr* limit, int
   aggregation.measures = std::move(measures);
   return drain(std::move(aggregation),
                [&](Aggregation a) { return sort_node(std::move(a), ordering); });
-}
-
-/// An index over the elements of a flow, by the first `keys` keys of a lookup.
-NodePtr Compiler::compile_index(Flow flow, const Expr& lookup, size_t keys, int loops) {
-  const Expr& index = *lookup.args[0];
-  const auto kind = static_cast<plan::IndexKind>(index.index);
-  const bool hashed = kind == plan::IndexKind::kEqual;
-  const std::span<Expr* const> key_exprs = std::span(index.args).subspan(1, keys);
-  Nodes outputs = compile_all(key_exprs, loops + 1);
-  if (kind == plan::IndexKind::kContaining)
-    outputs[0] = present_node(outputs[0], "this subnet is null", index.args[1]->place);
-  outputs.push_back(path_node(resolve(index.variable)));
-  for (size_t i = 0; i < flow.elements.size(); ++i) {
-    Branch& branch = flow.pipeline.branches[i];
-    branch.stages.push_back(
-        {Stage::Kind::kBind, resolve(index.variable), node_of(flow.elements[i])});
-    branch.outputs = outputs;
-  }
-  Aggregation aggregation = aggregation_of(
-      std::move(flow), hashed ? "build hash index of" : "build prefix index of", &index);
-  for (const Expr* key : key_exprs) {
-    if (hashed) {
-      aggregation.keys.push_back(key->type);
-    } else {
-      aggregation.measures.push_back({Keep::kAll, key->type});
-    }
-  }
-  aggregation.measures.push_back({Keep::kAll, index.variable->type});
-  return index_node(std::move(aggregation), kind, lookup.args[1]->type,
-                    lookup.index == plan::kNarrowing);
-}
-
-/// The index is built where its collection is known, outside the loops that use it.
-NodePtr Compiler::compile_lookup(const Expr& lookup, int loops) {
-  const Expr& index = *lookup.args[0];
-  const Variable* anchor = scopes_.anchor(index);
-  Flow flow = unlimited_flow_of(*index.args[0], loops);
-  flow.reads_outside = anchor != nullptr;
-  NodePtr built = compile_index(std::move(flow), lookup, index.args.size() - 1, loops);
-
-  Nodes values;
-  for (const Expr* value : std::span(lookup.args).subspan(1)) {
-    values.push_back(compile_compared(*value, loops));
-  }
-  return lookup_node(once_per_anchor(anchor, std::move(built)), std::move(values));
 }
 
 }  // namespace trawl::exec

@@ -197,40 +197,9 @@ NodePtr Compiler::compile_when(const Expr& expr, int loops) {
   return when_node(std::move(subject), expr.args[0]->type, std::move(arms), expr.place);
 }
 
-/// `isEmpty` of a lookup of a list's own elements, which is what `in` became. A list that turns out
-/// short is searched directly. Null for any other lookup.
-NodePtr Compiler::compile_absence(const Expr& test, int loops) {
-  constexpr Word kShortList = 96;
-  const Expr& lookup = *test.args[0];
-  const Expr& index = *lookup.args[0];
-  const Expr& list = *index.args[0];
-  const Expr& wanted = *lookup.args[1];
-  const bool by_element = index.index == 0 && index.args.size() == 2 &&
-                          index.args[1]->variable == index.variable &&
-                          index.args[1]->is(Op::kVariable);
-  if (!by_element || !plan::is_path(list) || !plan::is_path(wanted)) return nullptr;
-  const auto call = [&](const builtins::Builtin& builtin, TypeRef result, Nodes arguments,
-                        std::vector<TypeRef> types) {
-    return builtin_node(
-        {&builtin, std::move(arguments), std::move(types), result, test.place, states_++});
-  };
-  const TypeRef integer = scalar_type(TypeKind::kInteger);
-  const NodePtr items = compile(list, loops);
-  const NodePtr length =
-      once_per_anchor(scopes_.anchor(list),
-                      call(plan::builtin_named("length", {"Coll"}), integer, {items}, {list.type}));
-  const NodePtr is_short = call(plan::builtin_named("<=", {"T", "T"}), test.type,
-                                {length, constant_node(kShortList)}, {integer, integer});
-  const NodePtr found = call(plan::builtin_named("in", {"T", "Coll"}), test.type,
-                             {compile(wanted, loops), items}, {wanted.type, list.type});
-  return cases_node({{is_short, test.place,
-                      call(plan::builtin_named("!", {"Bool"}), test.type, {found}, {test.type})}},
-                    call(*test.builtin, test.type, {compile(lookup, loops)}, {lookup.type}));
-}
-
 NodePtr Compiler::compile_builtin(const Expr& expr, int loops) {
   if (expr.calls("isEmpty") && expr.args[0]->is(Op::kLookup)) {
-    if (NodePtr test = compile_absence(expr, loops)) return test;
+    if (NodePtr absence = compile_absence(*expr.args[0], loops)) return absence;
   }
   const builtins::Builtin* builtin = expr.builtin;
   std::vector<Expr*> operands;
@@ -241,14 +210,23 @@ NodePtr Compiler::compile_builtin(const Expr& expr, int loops) {
     operands = expr.args;
   }
   const bool compares = builtin->totality == builtins::Totality::kAlways || expr.calls("in");
-  Nodes arguments;
-  std::vector<TypeRef> types;
+  std::vector<Operand> compiled;
+  compiled.reserve(operands.size());
   for (const Expr* operand : operands) {
-    arguments.push_back(compares ? compile_compared(*operand, loops) : compile(*operand, loops));
-    types.push_back(operand->type);
+    compiled.push_back(
+        {compares ? compile_compared(*operand, loops) : compile(*operand, loops), operand->type});
   }
-  return builtin_node(
-      {builtin, std::move(arguments), std::move(types), expr.type, expr.place, states_++});
+  return call(*builtin, compiled, expr.type, expr.place);
+}
+
+NodePtr Compiler::call(const builtins::Builtin& builtin, const std::vector<Operand>& operands,
+                       TypeRef result, Place place) {
+  BuiltinCall made{.builtin = &builtin, .result_type = result, .place = place, .state = states_++};
+  for (const auto& [node, type] : operands) {
+    made.arguments.push_back(node);
+    made.argument_types.push_back(type);
+  }
+  return builtin_node(std::move(made));
 }
 
 }  // namespace trawl::exec

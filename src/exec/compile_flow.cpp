@@ -5,10 +5,9 @@
 #include "exec/compiler.h"
 #include "exec/control_nodes.h"
 #include "exec/field_nodes.h"
-#include "exec/hot_list_node.h"
+
 #include "exec/reuse_nodes.h"
-#include "exec/value_nodes.h"
-#include "plan/build.h"
+
 #include "plan/walk.h"
 
 namespace trawl::exec {
@@ -19,11 +18,6 @@ using plan::Op;
 
 bool is_sorted_comprehension(const Expr& expr) {
   return expr.is(Op::kComprehension) && plan::is_sorted(expr);
-}
-
-bool is_costly(const Expr& condition) {
-  constexpr int kMost = 16;
-  return plan::cost_up_to(condition, kMost) > kMost;
 }
 
 const Expr& without_idle_conversions(const Expr& expr) {
@@ -85,10 +79,7 @@ Compiler::Flow Compiler::comprehension_flow(const Expr& comprehension, int loops
       add_loop(flow, part, part.variable, operand, around);
     } else if (part.is(Op::kWhere)) {
       const StepId step = add_step("filter", &operand);
-      flow.add({.value = compile(operand, around),
-                .place = operand.place,
-                .step = step,
-                .costly = is_costly(operand)});
+      flow.add(filter(compile(operand, around), operand, step));
     } else if (part.is(Op::kBind)) {
       const StepId step = add_step("", &part);
       flow.add({Stage::Kind::kBind, part.variable, step_node(compile(operand, around), step)});
@@ -146,8 +137,9 @@ void Compiler::note_descent(Flow& flow, Stage& stage, const Expr& source) {
   const auto above = std::ranges::find_if(stages.rbegin(), stages.rend(), &Stage::is_loop);
   const Expr& root = plan::path_root(source);
   if (above != stages.rend() && above->variable != root.variable) return;
-  if (const std::optional<ColumnId> list = column_of_path(source)) {
-    stage.column = columns_[stage.variable] = view_.element_column(*list);
+  if (root.is(Op::kNetwork) || walked_.contains(root.variable)) {
+    if (&view_ != &no_snapshot()) stage.column = view_.element_column(column_of_path(source));
+    walked_[stage.variable] = stage.column;
   }
   // An error names its device from a record, so one has to be left.
   if (above == stages.rend() || above != stages.rbegin() || uses_.count(root.variable) != 1 ||
@@ -159,90 +151,17 @@ void Compiler::note_descent(Flow& flow, Stage& stage, const Expr& source) {
   }
 }
 
-std::optional<ColumnId> Compiler::column_of_path(const Expr& path) const {
-  if (path.is(Op::kField)) {
-    const std::optional<ColumnId> record = column_of_path(*path.args[0]);
-    return record ? std::optional(view_.field_column(*record, path.index)) : std::nullopt;
-  }
-  if (path.is(Op::kNetwork) && &view_ != &no_snapshot()) return column_of(view_.network());
-  const auto known = columns_.find(path.variable);
-  return known == columns_.end() ? std::nullopt : std::optional(known->second);
+ColumnId Compiler::column_of_path(const Expr& path) const {
+  if (path.is(Op::kField)) return view_.field_column(column_of_path(*path.args[0]), path.index);
+  return path.is(Op::kNetwork) ? column_of(view_.network()) : *walked_.at(path.variable);
 }
 
-/// Whether a lookup's collection is new each time, so that an index would be used only once.
-bool Compiler::is_scan(const Expr& expr, int loops) const {
-  return expr.is(Op::kLookup) && scopes_.level(*expr.args[0]) >= loops;
-}
-
-void Compiler::add_scan(Flow& flow, const Expr& loop, const Variable* variable, const Expr& lookup,
-                        int loops) {
-  const Expr& index = *lookup.args[0];
-  aliases_[index.variable] = variable;
-  add_loop(flow, loop, variable, *index.args[0], loops);
-  // The test that follows does all that a narrowing lookup is there for.
-  if (lookup.index == plan::kNarrowing) return;
-  // A join may well come back to the same stored lists, as a walk down the tree never does.
-  const bool joined = plan::is_path(*index.args[0]) && loops > 0 &&
-                      flow.pipeline.branches.size() == 1 &&
-                      !flow.pipeline.branches[0].stages.back().column;
-  if (joined && index.index == 0 && plan::free_variables(*index.args[1]).size() == 1 &&
-      plan::is_path(*lookup.args[1])) {
-    NodePtr& lists = flow.pipeline.branches[0].stages.back().value;
-    lists = index_when_hot(lists, lookup, compile(*lookup.args[1], loops), loops);
-    if (std::vector<Stage>& stages = flow.pipeline.branches[0].stages; stages.size() > 1)
-      stages.end()[-2].straight_to.clear();
-  }
-  for (size_t i = 1; i < index.args.size(); ++i) {
-    const StepId step = add_step("match", index.args[i]);
-    BuiltinCall test{
-        .builtin = &plan::builtin_named("==", {"T", "T"}),
-        .arguments = {compile(*index.args[i], loops + 1), compile_outside(*lookup.args[i], loops)},
-        .argument_types = {index.args[i]->type, lookup.args[i]->type},
-        .result_type = scalar_type(TypeKind::kBool),
-        .place = lookup.place,
-        .state = states_++};
-    if (const auto kind = static_cast<plan::IndexKind>(index.index);
-        kind != plan::IndexKind::kEqual) {
-      if (kind == plan::IndexKind::kContaining) {
-        std::ranges::reverse(test.arguments);
-        std::ranges::reverse(test.argument_types);
-      }
-      test.builtin = &plan::builtin_named("in", {to_string(test.argument_types[0]), "IpSubnet"});
-    }
-    flow.add({.value = builtin_node(std::move(test)),
-              .place = lookup.place,
-              .step = step,
-              .costly = is_costly(*index.args[i])});
-  }
-}
-
-NodePtr Compiler::index_when_hot(NodePtr lists, const Expr& lookup, NodePtr value, int loops) {
-  const Expr& index = *lookup.args[0];
-  const Variable* list = new_variable(index.type);
-  const Variable* element = new_variable(index.variable->type);
-  ++depth_;
-  Flow flow{.pipeline = {.branches = {{}}},
-            .elements = {{.node = path_node(element)}},
-            .reads_outside = true};
-  flow.add({.kind = Stage::Kind::kElements,
-            .variable = element,
-            .value = path_node(list),
-            .step = add_step("scan a list that is searched often", nullptr)});
-  NodePtr built = compile_index(std::move(flow), lookup, 1, loops);
-  --depth_;
-  return hot_list_node(std::move(lists), list, std::move(built), std::move(value), states_++);
-}
-
-/// A value that is evaluated within a loop, but does not depend on it.
-NodePtr Compiler::compile_outside(const Expr& expr, int loops) {
-  NodePtr node = compile_compared(expr, loops);
-  if (plan::is_path(expr) || expr.is(Op::kLiteral)) return node;
-  return once_per_anchor(scopes_.anchor(expr), std::move(node));
-}
-
-NodePtr Compiler::once_per_anchor(const Variable* anchor, NodePtr node) const {
-  return anchor == nullptr ? once_per_run_node(std::move(node))
-                           : once_per_binding_node(resolve(anchor), std::move(node));
+Stage Compiler::filter(NodePtr condition, const Expr& source, StepId step) {
+  constexpr int kCheap = 16;
+  return {.value = std::move(condition),
+          .place = source.place,
+          .step = step,
+          .costly = plan::cost_up_to(source, kCheap) > kCheap};
 }
 
 void Compiler::add_chain(Flow& flow, const Variable* variable, const Expr& chain, int loops) {

@@ -56,6 +56,13 @@ class Compiler {
     bool anchored = false;
   };
 
+  struct Operand {
+    NodePtr node;
+    TypeRef type;
+  };
+
+  // Each `loops` is the number of loops around the expression.
+
   // In compile_expression.cpp.
   NodePtr compile(const Expr& expr, int loops);
   Nodes compile_all(std::span<Expr* const> exprs, int loops);
@@ -65,8 +72,9 @@ class Compiler {
   NodePtr compile_path(const Expr& expr, int loops);
   NodePtr compile_cases(const Expr& expr, int loops);
   NodePtr compile_when(const Expr& expr, int loops);
-  NodePtr compile_absence(const Expr& test, int loops);
   NodePtr compile_builtin(const Expr& expr, int loops);
+  NodePtr call(const builtins::Builtin& builtin, const std::vector<Operand>& operands,
+               TypeRef result, Place place);
 
   // In compile_flow.cpp.
   Flow flow_of(const Expr& collection, int loops);
@@ -75,32 +83,37 @@ class Compiler {
   Flow comprehension_flow(const Expr& comprehension, int loops);
   void add_loop(Flow& flow, const Expr& loop, const Variable* variable, const Expr& source,
                 int loops);
-  void add_scan(Flow& flow, const Expr& loop, const Variable* variable, const Expr& lookup,
-                int loops);
-  NodePtr index_when_hot(NodePtr lists, const Expr& lookup, NodePtr value, int loops);
   void add_chain(Flow& flow, const Variable* variable, const Expr& chain, int loops);
-  NodePtr compile_outside(const Expr& expr, int loops);
-  NodePtr once_per_anchor(const Variable* anchor, NodePtr node) const;
+  void note_descent(Flow& flow, Stage& stage, const Expr& source);
+  ColumnId column_of_path(const Expr& path) const;
+  static Stage filter(NodePtr condition, const Expr& source, StepId step);
   NodePtr node_of(Element& element);
   Nodes columns_of(Branch& branch, Element& element, TypeRef record, Place place);
-  std::optional<ColumnId> column_of_path(const Expr& path) const;
-  void note_descent(Flow& flow, Stage& stage, const Expr& source);
-  bool is_scan(const Expr& expr, int loops) const;
 
   // In compile_aggregation.cpp.
   struct Grouping;
   NodePtr compile_collection(const Expr& expr, int loops);
   NodePtr compile_reduction(const Expr& expr, int loops);
   NodePtr compile_sort(const Expr& comprehension, const Expr* limit, int loops);
-  NodePtr compile_index(Flow flow, const Expr& lookup, size_t keys, int loops);
-  NodePtr compile_lookup(const Expr& lookup, int loops);
-
+  NodePtr reduce(Flow flow, const Measure& measure);
   Flow group_flow(Flow flow, const Expr& group, int loops);
   Flow distinct_flow(Flow flow, const Expr& comprehension, int loops, Nodes* sort_keys);
   Grouping group_by(Flow flow, TypeRef key, std::string_view action, const Expr& at);
   Flow flow_over_groups(Grouping grouping, const Variable* variable);
-  NodePtr reduce(Flow flow, const Measure& measure);
   Aggregation aggregation_of(Flow flow, std::string_view action, const Expr* subject);
+
+  // In compile_lookup.cpp.
+  bool is_scan(const Expr& expr, int loops) const;
+  NodePtr compile_lookup(const Expr& lookup, int loops);
+  NodePtr compile_index(Flow flow, const Expr& lookup, size_t key_count, int loops);
+  void add_scan(Flow& flow, const Expr& loop, const Variable* variable, const Expr& lookup,
+                int loops);
+  NodePtr compile_match(const Expr& lookup, size_t i, int loops);
+  void index_when_hot(std::vector<Stage>& stages, const Expr& lookup, int loops);
+  NodePtr compile_absence(const Expr& lookup, int loops);
+  NodePtr test(std::string_view name, std::initializer_list<std::string_view> parameters,
+               const std::vector<Operand>& operands, Place place);
+  NodePtr once_per_anchor(const Variable* anchor, NodePtr node) const;
 
   // In compiler.cpp.
   StepId add_step(std::string_view action, const Expr* subject);
@@ -117,8 +130,9 @@ class Compiler {
   std::deque<Variable> variables_;
   /// The element of an index that is only scanned is the loop's own variable.
   std::unordered_map<const Variable*, const Variable*> aliases_;
-  /// Where the values of loop variables are stored, if that is known.
-  std::unordered_map<const Variable*, ColumnId> columns_;
+  /// The variables of loops that walk down from `network`, with their columns if there is a
+  /// snapshot.
+  std::unordered_map<const Variable*, std::optional<ColumnId>> walked_;
   Nodes declarations_;
   std::vector<Step> steps_;
   size_t depth_ = 0;

@@ -162,18 +162,25 @@ size_t WordTable::settle_easy_rows(std::span<const Vector> columns, size_t first
   return id;
 }
 
-void WordTable::insert(std::span<const Vector> columns, size_t rows, uint32_t* ids) {
-  if (insert_few_keys(columns, rows, ids) || insert_by_runs(columns, rows, ids)) return;
+/// `probe(digest, row)` gives the number of a row that is not easy.
+template <class Probe>
+void WordTable::number_rows(std::span<const Vector> columns, size_t rows, uint32_t* ids,
+                            Probe probe) const {
   std::array<Word, kBlock> digests;
   std::array<uint32_t, kBlock> others;
   for (size_t first = 0; first < rows; first += kBlock) {
     const std::span<Word> block(digests.data(), std::min(kBlock, rows - first));
     make_digests(columns, first, block);
-    for (const uint32_t i : std::span(others).first(
-             settle_easy_rows(columns, first, block, ids + first, others.data()))) {
-      ids[first + i] = insert_row(digests[i], columns, first + i);
-    }
+    const size_t count = settle_easy_rows(columns, first, block, ids + first, others.data());
+    for (const uint32_t i : std::span(others).first(count))
+      ids[first + i] = probe(digests[i], first + i);
   }
+}
+
+void WordTable::insert(std::span<const Vector> columns, size_t rows, uint32_t* ids) {
+  if (insert_few_keys(columns, rows, ids) || insert_by_runs(columns, rows, ids)) return;
+  number_rows(columns, rows, ids,
+              [&](Word digest, size_t row) { return insert_row(digest, columns, row); });
 }
 
 /// A value from an outer loop stays the same for many rows, and within those it is a constant.
@@ -238,16 +245,8 @@ bool WordTable::insert_few_keys(std::span<const Vector> columns, size_t rows, ui
 }
 
 void WordTable::find(std::span<const Vector> columns, size_t rows, uint32_t* ids) const {
-  std::array<Word, kBlock> digests;
-  std::array<uint32_t, kBlock> others;
-  for (size_t first = 0; first < rows; first += kBlock) {
-    const std::span<Word> block(digests.data(), std::min(kBlock, rows - first));
-    make_digests(columns, first, block);
-    for (const uint32_t i : std::span(others).first(
-             settle_easy_rows(columns, first, block, ids + first, others.data()))) {
-      ids[first + i] = slots_[locate(digests[i], columns, first + i)].id;
-    }
-  }
+  number_rows(columns, rows, ids,
+              [&](Word digest, size_t row) { return slots_[locate(digest, columns, row)].id; });
 }
 
 void WordTable::grow() {

@@ -38,6 +38,8 @@ class WordTable {
 
   size_t home(Word digest) const;
 
+  template <class Probe>
+  void number_rows(std::span<const Vector> columns, size_t rows, uint32_t* ids, Probe probe) const;
   size_t settle_easy_rows(std::span<const Vector> columns, size_t first,
                           std::span<const Word> digests, uint32_t* ids, uint32_t* others) const;
   size_t locate(Word digest, std::span<const Vector> columns, size_t row) const;

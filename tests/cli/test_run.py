@@ -133,7 +133,7 @@ class Failures(ProgramTest):
 
     def test_limits(self):
         self.assertIn("time", self.failure(3, "run", "-e", ENDLESS, "--timeout", "50ms"))
-        hungry = "foreach n in fromTo(1, 50000000) select {n} order by toString(n)"
+        hungry = "[{ns: fromTo(1, 50000000)}]"
         self.assertIn("memory", self.failure(3, "run", "-e", hungry, "--memory", "8MB"))
 
     def test_input_that_cannot_be_read(self):
