@@ -150,6 +150,7 @@ class Case:
 
 
 DEVICES = 100
+THREADS: list[list[str]] = [["--threads", "1"], []]
 INSTANCES = "foreach n in d.networkInstances "
 CASES = [
     Case("show_ip_route", routes, 2_000, ROUTES,
@@ -203,7 +204,7 @@ def compare(trawl: str, case: Case) -> None:
     theirs, rows = time_textfsm(case, text)
     with tempfile.TemporaryDirectory() as folder:
         write_devices(folder, case, text, DEVICES)
-        ours = [time_import(trawl, folder, *options)[0] for options in (["--threads", "1"], [])]
+        ours = [time_import(trawl, folder, *options)[0] for options in THREADS]
         if stored_rows(trawl, folder, case) != rows:
             raise SystemExit(f"{case.command}: Trawl and TextFSM read different rows")
     print(f"{case.command:24}{rows:8}{theirs * 1000:9.0f}"

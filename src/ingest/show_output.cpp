@@ -5,6 +5,7 @@
 
 #include "base/blanks.h"
 #include "ingest/capture/command.h"
+#include "ingest/capture/os_detection.h"
 #include "ingest/show/commands.h"
 #include "ingest/show/topics.h"
 #include "ingest/show/values.h"
@@ -153,6 +154,17 @@ void read_output(const Output& output, Target& target, std::vector<Note>& notes)
   }
 }
 
+/// Reports the first output that a known OS would have had read.
+void report_unknown_os(const CapturedDevice& device, std::vector<Note>& notes) {
+  for (const Capture& capture : device.captures) {
+    const std::optional<Request> request = parse_request(capture.command, {});
+    if (!request || find_command(ios_commands(), *request) == nullptr) continue;
+    return Problems(capture, notes)
+        .overall("not read: the OS of " + device.name +
+                 " is not known; capture `show version`, or give --os");
+  }
+}
+
 }  // namespace
 }  // namespace trawl::ingest::show
 
@@ -167,6 +179,7 @@ bool is_beyond_topology(std::string_view command) {
 
 void read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
                       std::vector<Note>& notes) {
+  if (device.os == kUnknownOs) return show::report_unknown_os(device, notes);
   const bool has_config = device.config && device.captures[*device.config].is_good_config();
   show::DeviceState state{.model = model, .has_config = has_config};
   size_t rank = 0;

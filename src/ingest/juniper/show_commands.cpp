@@ -188,6 +188,18 @@ Rules routes() {
   };
 }
 
+Rules routes_in_detail() {
+  return {
+      {kHeading, "^{table}: {:number} destinations{prefix=}{heading=yes}"},
+      {kHeading, "^{prefix:token} <~ |>({:number} entr"},
+      {kEntry, "_<*|{inactive=yes}>{code:word} Preference:"},
+      {kDetail, "Next hop type: {action:letters}"},
+      {kItem, "Next hop: <{next_hop} |>via {interface:word}"},
+      {kItem, "Interface: {interface:word}"},
+      {kItem, "Next table: {lookup_table}"},
+  };
+}
+
 }  // namespace
 
 std::span<const Command> junos_commands() {
@@ -210,7 +222,9 @@ std::span<const Command> junos_commands() {
       {"arp no? resolve?", kArp, arp, arp_json},
       {"ipv6 neighbors", kArp, arp, arp_json},
       {"ethernet switching table brief?", kMacTable, mac_table, mac_json},
-      {"route table? active? path? all?", kRoutes, routes, routes_json},
+      {"route table? active? path? all? brief? terse?", kRoutes, routes, routes_json},
+      {"route table? active? path? all? detail? extensive?", kRoutes, routes_in_detail,
+       routes_json},
   });
   return kCommands;
 }

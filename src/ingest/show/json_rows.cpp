@@ -184,8 +184,10 @@ class JsonReader {
 /// Whether a document that gave no row is an empty table or a message, and so hides nothing.
 bool is_empty_answer(element document, std::span<const Scope> scopes) {
   const simdjson::dom::object members = document.get_object().value_unsafe();
-  for (const auto [key, member] : members) {
-    const auto is_expected = [&, &key = key](const Scope& scope) {
+  for (const simdjson::dom::key_value_pair pair : members) {
+    const std::string_view key = pair.key;
+    const element member = pair.value;
+    const auto is_expected = [&](const Scope& scope) {
       return std::ranges::count(scope.path, key, &Step::key) > 0;
     };
     const bool holds_data =

@@ -49,9 +49,9 @@ struct TableName {
 TableName split_table_name(std::string_view table);
 
 /// Sets `to` if there is a value.
-template <typename To, typename Value>
-void update(To& to, const std::optional<Value>& value) {
-  if (value) to = *value;
+template <typename Value>
+void update(std::optional<Value>& to, const std::optional<Value>& value) {
+  if (value) to = value;
 }
 
 template <typename To>

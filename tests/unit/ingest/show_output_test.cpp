@@ -55,7 +55,8 @@ std::vector<std::string> result_of(const Case& test) {
   const std::string os = test.title.substr(0, test.title.find(':'));
   DeviceModel model{.os = os};
   std::vector<Note> notes;
-  read_show_output({.os = os, .captures = test.captures}, Scope::kEverything, model, notes);
+  read_show_output({.name = "r1", .os = os, .captures = test.captures}, Scope::kEverything, model,
+                   notes);
   std::vector<std::string> lines = model_lines(model);
   for (const Note& note : notes)
     lines.push_back("line " + std::to_string(note.line) + ": " + note.reason);
