@@ -53,7 +53,6 @@ std::string take_vrf(std::string_view& rest, const DeviceModel& model) {
 
 /// Whether a word narrows a command, of which `before` has been read.
 bool is_argument(std::string_view word, std::string_view before) {
-  if (fits(before, "route table")) return true;
   if (fits(before, "ip? ipv6? route ipv4? ipv6? unicast?") &&
       is_among(word, "protocol bgp conn* direct eigrp isis local ospf* rip stat* longer* exact")) {
     return true;
@@ -82,7 +81,8 @@ std::optional<Request> parse_request(std::string_view command, const DeviceModel
       rest = ahead;
     } else if (names_vrf) {
       request.vrf = take_vrf(rest, model);
-    } else if (is_argument(word, before)) {
+    } else if (is_argument(word, before) ||
+               (request.arguments == 0 && fits(before, "route table"))) {
       ++request.arguments;
     } else if (!is_among(word, "json")) {
       request.v6 |= is_among(word, "ipv6");
