@@ -1,8 +1,10 @@
 #include "random/comparison.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "base/error.h"
 #include "ingest/ingest.h"
@@ -167,11 +169,21 @@ class Shrinker {
   const Sabotage& sabotage_;
 };
 
+std::string last_words;
+
+/// A crash cannot be shrunk, but its seed can be run again.
+void say_last_words(int signal) {
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, last_words.data(), last_words.size());
+  std::signal(signal, SIG_DFL);
+}
+
 }  // namespace
 
 std::string find_disagreement(uint64_t first, uint64_t count, Tally& tally,
                               const Sabotage& sabotage) {
+  for (const int signal : {SIGSEGV, SIGABRT}) std::signal(signal, say_last_words);
   for (uint64_t seed = first; seed < first + count; ++seed) {
+    last_words = fmt::format("crashed on seed {}\n", seed);
     Choices choices(seed);
     std::string report = Comparison(choices, seed, tally, sabotage).run();
     if (report.empty()) continue;
