@@ -16,6 +16,7 @@ void Arena::reset() {
   if (newest_ == nullptr) return;
   release(std::exchange(newest_->older, nullptr));
   next_ = reinterpret_cast<char*>(newest_ + 1);
+  mark_usable(next_, end_ - next_, false);
 }
 
 void Arena::grow(size_t bytes) {

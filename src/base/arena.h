@@ -9,6 +9,10 @@
 #include <utility>
 #include <vector>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace trawl {
 
 /// Memory that is handed out by moving a pointer, and freed all at once. For one thread at a time.
@@ -53,6 +57,7 @@ class Arena {
     if (bytes >= static_cast<size_t>(end_ - next_)) [[unlikely]] {
       grow(bytes);
     }
+    mark_usable(next_, bytes + kPadding, true);
     return reinterpret_cast<T*>(std::exchange(next_, next_ + bytes));
   }
 
@@ -85,6 +90,14 @@ class Arena {
  private:
   struct Chunk;
   static constexpr size_t kMostBytes = size_t{1} << 46;
+
+  /// Lets AddressSanitizer catch a value that outlives its arena's reset.
+  static void mark_usable([[maybe_unused]] const char* memory, [[maybe_unused]] size_t bytes,
+                          [[maybe_unused]] bool usable) {
+#ifdef __SANITIZE_ADDRESS__
+    (usable ? __asan_unpoison_memory_region : __asan_poison_memory_region)(memory, bytes);
+#endif
+  }
 
   void grow(size_t bytes);
   void release(Chunk* chunk);

@@ -182,8 +182,8 @@ NodePtr Compiler::compile_cases(const Expr& expr, int loops) {
   for (; link->is(expr.op); link = link->args[0]) operands.push_back(link->args[1]);
   operands.push_back(link);
   const bool decides = expr.is(Op::kOr);
-  const NodePtr decided = constant_node(decides ? 1 : 0);
-  for (size_t i = operands.size(); i-- > 1;) add(*operands[i], [&] { return decided; }, decides);
+  const auto decided = [&] { return constant_node(decides ? 1 : 0); };
+  for (size_t i = operands.size(); i-- > 1;) add(*operands[i], decided, decides);
   return cases_node(std::move(cases),
                     present_node(compile(*operands[0], loops), kNullCondition, operands[0]->place));
 }

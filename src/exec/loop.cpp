@@ -195,7 +195,8 @@ bool Loop::more() {
 /// Finds the input row that gives the element at `position_`.
 void Loop::seek() {
   const Word* ends = round_.bounds + 1;
-  if (ends[source_] > position_ || ends[++source_] > position_) return;
+  if (ends[source_] > position_) return;
+  if (ends[++source_] > position_) return;
   source_ = std::upper_bound(ends + source_, ends + input_.rows(), position_) - ends;
 }
 

@@ -81,7 +81,8 @@ class Search {
   std::optional<Key> as_key(Expr& where) const {
     const Expr& test = *where.args[0];
     const bool subnet = test.calls("in") && test.args[1]->type->is(TypeKind::kIpSubnet);
-    if (!test.calls("==") && !(subnet && reused_ && !fixed_keys_)) return std::nullopt;
+    const bool indexable = test.calls("==") || (subnet && reused_ && !fixed_keys_);
+    if (!indexable) return std::nullopt;
     for (const size_t side : {0, 1}) {
       const Reads element = reads_of(*test.args[side]);
       const Reads value = reads_of(*test.args[1 - side]);

@@ -132,6 +132,7 @@ class Simplifier {
     Expr& value = *conversion.args[0];
     if (value.is(Op::kRecord)) {
       std::vector<Expr*> fields;
+      fields.reserve(to->fields.size());
       for (const Field& field : to->fields) {
         fields.push_back(converted(value.args[*value.type->find(field.name)], field.type));
       }
