@@ -7,14 +7,22 @@
 namespace trawl::builtins {
 namespace {
 
-int64_t narrow(__int128_t number) {
-  if (number != static_cast<int64_t>(number)) fail_overflow();
-  return static_cast<int64_t>(number);
+// Not through 128 bits: GCC 12 then gets the range of a negation wrong, and skips boxing it.
+int64_t add(int64_t a, int64_t b) {
+  if (__builtin_add_overflow(a, b, &a)) fail_overflow();
+  return a;
 }
 
-int64_t add(int64_t a, int64_t b) { return narrow(__int128_t{a} + b); }
-int64_t subtract(int64_t a, int64_t b) { return narrow(__int128_t{a} - b); }
-int64_t multiply(int64_t a, int64_t b) { return narrow(__int128_t{a} * b); }
+int64_t subtract(int64_t a, int64_t b) {
+  if (__builtin_sub_overflow(a, b, &a)) fail_overflow();
+  return a;
+}
+
+int64_t multiply(int64_t a, int64_t b) {
+  if (__builtin_mul_overflow(a, b, &a)) fail_overflow();
+  return a;
+}
+
 int64_t negate(int64_t a) { return subtract(0, a); }
 
 /// Non-zero unless both fit in `Bits` bits, sign included.
