@@ -29,6 +29,14 @@ target_link_libraries(random_test PRIVATE oracle GTest::gmock GTest::gtest_main)
 target_compile_options(random_test PRIVATE -O1)
 add_test(NAME random COMMAND random_test --gtest_brief=1)
 
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.nqe)
+foreach(example IN LISTS examples)
+  cmake_path(GET example STEM name)
+  add_test(NAME examples/${name} COMMAND trawl run --demo ${example} --format jsonl)
+  # Each finds something in the demo.
+  set_tests_properties(examples/${name} PROPERTIES PASS_REGULAR_EXPRESSION "^{\"")
+endforeach()
+
 # The real program, as users run it.
 # The system's Python is the one that sees python3-textfsm.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)

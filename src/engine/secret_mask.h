@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "value/view.h"
@@ -24,12 +25,15 @@ class SecretMask {
 
  private:
   void learn_secrets() const;
-  void append_line(std::string_view line, std::string& out) const;
+  void learn_beneath(std::string_view heading, TypeRef line_type, Word parent) const;
+  void append_line(std::string_view line, std::string_view heading, std::string& out) const;
 
   const View* view_;
   mutable std::once_flag learned_;
   mutable Arena arena_;
   mutable std::unordered_set<std::string_view> known_;
+  /// Lines whose secret only their place gives away, each with that part of itself.
+  mutable std::unordered_map<std::string_view, std::string_view> known_lines_;
 };
 
 }  // namespace trawl::engine

@@ -37,13 +37,13 @@ void write_case(const CheckResult& check, const Destination& out) {
 
 void write_junit_report(const Report& report, const Destination& out) {
   const std::string counts =
-      fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", report.checks.size(),
-                  report.count(Verdict::kFailed), report.count(Verdict::kBroken),
-                  report.count(Verdict::kNoData) + report.count(Verdict::kListed));
+      fmt::format(R"(tests="{}" failures="{}" errors="{}")", report.checks.size(),
+                  report.count(Verdict::kFailed), report.count(Verdict::kBroken));
+  // The schema that Jenkins checks has `skipped` only on a suite.
   out.write(
       fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n"
-                  "<testsuite name=\"trawl check\" {0}>\n",
-                  counts));
+                  "<testsuite name=\"trawl check\" {0} skipped=\"{1}\">\n",
+                  counts, report.count(Verdict::kNoData) + report.count(Verdict::kListed)));
   for (const CheckResult& check : report.checks) write_case(check, out);
   out.write("</testsuite>\n</testsuites>\n");
 }
