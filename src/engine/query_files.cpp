@@ -48,6 +48,9 @@ std::vector<QueryFile> list_query_files(std::span<const std::string> paths) {
     if (found.empty()) files.push_back({path});
     for (std::string& each : found) files.push_back({std::move(each), path});
   }
+  // A file that is named twice would be two rules with one id in SARIF.
+  std::set<std::string> named;
+  std::erase_if(files, [&](const QueryFile& file) { return !named.insert(file.path).second; });
   return files;
 }
 

@@ -128,7 +128,7 @@ std::string_view unquoted(std::string_view secret) {
 
 std::vector<std::string_view> find_secrets(std::string_view line) {
   static const RE2 kAnySign(R"((?i)pass|pwd|phash|secret|key|psk|auth|communit|snmp|spi |\$|://|)"
-                            R"(cak |enc |-AQ==|com2sec|sink |md5 )");
+                            R"(cak |enc |-AQ==|com2sec|trap-group|sink |md5 )");
   std::vector<std::string_view> secrets;
   if (!RE2::PartialMatch(line, kAnySign) || only_numbers_a_key(line)) return secrets;
   for (const RE2& rule : rules()) {

@@ -155,6 +155,15 @@ key chain
             "snmp-server community ******** RO 10", self.trawl("find", "RO 10", "-s", "net")[0]
         )
 
+    def test_reports_keep_to_their_schemas(self):
+        self.write("q/a.nqe", "[{device: null : String}]")
+        self.trawl("check", "q", "q/a.nqe", "--sarif", "r.sarif", "--junit", "r.xml", status=1)
+        (run,) = json.loads((self.folder / "r.sarif").read_text())["runs"]
+        self.assertEqual([rule["id"] for rule in run["tool"]["driver"]["rules"]], ["q/a.nqe"])
+        self.assertNotIn("logicalLocations", run["results"][0]["locations"][0])
+        suites = xml.parse(self.folder / "r.xml").getroot()
+        self.assertEqual(set(suites.attrib), {"tests", "failures", "errors"})
+
     def test_device_text_stays_text(self):
         quoted = json.dumps(MARKUP)
         query = f'/** @intent {MARKUP} */ [{{{quoted}: {quoted}, c: "\\u001b[2J\\uffff"}}]'

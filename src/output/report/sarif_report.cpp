@@ -42,7 +42,8 @@ std::string rule_json(const CheckResult& check) {
 /// The place is the check's file, and the device if the row names one.
 std::string result_json(const CheckResult& check, size_t row) {
   std::string device;
-  if (const auto column = check.rows.row_type()->find("device")) {
+  if (const auto column = check.rows.row_type()->find("device");
+      column && check.rows.at(row, *column) != kNull) {
     device = fmt::format(R"(,"logicalLocations":[{{"name":{},"kind":"resource"}}])",
                          json_string(check.rows.text(row, *column)));
   }
