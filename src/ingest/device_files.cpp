@@ -19,7 +19,7 @@ namespace {
 
 /// A file's parts: one for each host whose prompts it shows, if there are several.
 std::vector<FilePart> parts_of(const FileCaptures& read, const FilePart& whole) {
-  // Only the first capture can be without a prompt.
+  // Only the first captures can be without a prompt.
   const bool several = std::ranges::any_of(read.captures, [&](const Capture& capture) {
     return !capture.host.empty() && capture.host != read.captures.back().host;
   });
@@ -29,6 +29,7 @@ std::vector<FilePart> parts_of(const FileCaptures& read, const FilePart& whole) 
     FilePart& part = by_host.try_emplace(host, whole).first->second;
     part.host = host;
     part.recognised = read.recognised;
+    part.is_show_output = read.is_show_output;
     part.has_config = part.has_config || capture.is_good_config();
     std::string hostname = capture.is_good_config() ? configured_hostname(capture.text) : "";
     if (!hostname.empty()) part.hostname = std::move(hostname);

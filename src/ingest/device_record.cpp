@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/decode_text.h"
 #include "ingest/capture/command.h"
 #include "ingest/configuration.h"
@@ -38,13 +40,22 @@ DeviceModel blank_model(const CapturedDevice& device) {
   return {.os = device.os, .hostname = device.hostname};
 }
 
+/// Whether every command's output is empty or an error message.
+bool has_only_failures(const CapturedDevice& device) {
+  return !device.captures.empty() && std::ranges::all_of(device.captures, [](const Capture& each) {
+    return backup_failure(each.text).has_value();
+  });
+}
+
 /// Reads the configuration into the model and the record's `files`, and gives the
 /// DeviceSnapshotInfo. What a cut-off backup does hold is kept.
 Word add_config(const CapturedDevice& device, DeviceModel& model, RecordBuilder& record,
                 Arena& arena, std::vector<Note>& notes) {
   RecordBuilder info("DeviceSnapshotInfo", arena);
-  if (!device.config) return info.set_constant("result", "completed").build();
-  const Capture& config = device.captures[*device.config];
+  if (!device.config && !has_only_failures(device)) {
+    return info.set_constant("result", "completed").build();
+  }
+  const Capture& config = device.captures[device.config.value_or(0)];
   const auto failed = [&](std::string_view stage, std::string_view error, std::string_view reason) {
     notes.push_back({.file = config.file,
                      .line = config.first_line,
@@ -52,14 +63,14 @@ Word add_config(const CapturedDevice& device, DeviceModel& model, RecordBuilder&
                      .reason = fmt::format("{} failed: {}", device.name, reason)});
     return info.set_alternative("result", stage, error).build();
   };
-  if (config.failure) {
-    return failed("collectionFailed", config.failure->error, config.failure->reason);
+  if (const auto failure = device.config ? config.failure : backup_failure(config.text)) {
+    return failed("collectionFailed", failure->error, failure->reason);
   }
   try {
     record.set("files", files_of(config, device.os, arena));
     if (read_configuration(device, Scope::kEverything, model, notes) == ConfigEnd::kCutOff) {
       return failed("collectionFailed", "FILE_TRANSFER_FAILED",
-                    "the backup is cut off before its closing line");
+                    "the backup is cut off before its end");
     }
   } catch (const Error& error) {
     return failed("processingFailed", "PARSER_EXCEPTION", error.what());

@@ -5,6 +5,7 @@
 #include "base/blanks.h"
 #include "base/decode_text.h"
 #include "ingest/capture/command.h"
+#include "ingest/capture/output_signs.h"
 #include "ingest/capture/terminal_log.h"
 #include "ingest/capture/terminal_residue.h"
 
@@ -62,6 +63,7 @@ class FileReader {
   FileCaptures read() && {
     try {
       if (std::optional<std::string> text = read_text()) split(*text);
+      if (ends_at_pager_) mark_last_as_cut();
     } catch (const Error& error) {
       note(Note::Kind::kWarning, error.what());
       if (role_.command.empty() || command_type(role_.command) == kConfigCommand) {
@@ -80,7 +82,9 @@ class FileReader {
     }
     if (file_.size > kLargestFile) throw Error(Error::Kind::kInput, "larger than 512 MB");
     if (bytes.size() == kSampleBytes) bytes = tree_.read(file_, kLargestFile);
-    std::string text = remove_terminal_residue(decode_text(std::move(bytes)));
+    std::string text = decode_text(std::move(bytes));
+    ends_at_pager_ = ends_at_pager_prompt(text);
+    text = remove_terminal_residue(std::move(text));
     if (const size_t bad = text.find(kReplacementCharacter); bad != text.npos) {
       note(Note::Kind::kWarning, "bytes that are not UTF-8 were replaced; save the file as UTF-8",
            1 + std::count(text.data(), text.data() + bad, '\n'));
@@ -104,30 +108,62 @@ class FileReader {
     whole.command = role_.command;
     if (!role_.command.empty()) {
       add(command_type(role_.command), whole);
-    } else if (role_.suggests_config || tree_.is_one_file || looks_like_config(whole.output) ||
-               backup_failure(whole.output)) {
-      add(kConfigCommand, whole);
+    } else if (tree_.is_one_file || looks_like_config(whole.output) ||
+               backup_failure(whole.output) ||
+               (role_.suggests_config && command_that_prints(whole.output).empty())) {
+      add_configs(whole);
     } else {
-      const std::string_view stem = stem_of(file_.path);
-      std::string command = "show " + std::string(stem);
-      std::ranges::replace(command, '_', ' ');
-      const std::string_view type = command_type(command);
-      whole.command = stem;
-      add(type == kConfigCommand ? kCustomCommand : type, whole);
-      result_.recognised = false;
+      add_unnamed(whole);
     }
+  }
+
+  /// Backups that were joined into one file are as good as a log of several devices.
+  void add_configs(LogSection whole) {
+    const std::vector<std::string_view> configs = split_joined_configs(whole.output);
+    if (configs.size() == 1) return void(add(kConfigCommand, whole));
+    for (const std::string_view config : configs) {
+      whole.output = config;
+      add(kConfigCommand, whole).host = configured_hostname(config);
+      whole.first_line += std::ranges::count(config, '\n');
+    }
+  }
+
+  /// For output whose file has a name such as `inventory.txt` or `capture2.txt`.
+  void add_unnamed(LogSection whole) {
+    const std::string_view stem = stem_of(file_.path);
+    std::string spelled = "show " + std::string(stem);
+    std::ranges::replace(spelled, '_', ' ');
+    const std::string_view printed = command_that_prints(whole.output);
+    whole.command = printed.empty() ? stem : printed;
+    if (const std::string_view type = command_type(spelled);
+        printed.empty() && type != kConfigCommand && type != kCustomCommand) {
+      whole.command = spelled;
+    }
+    add(printed.empty() && whole.command == stem ? kCustomCommand : command_type(whole.command),
+        whole);
+    result_.recognised = false;
+    result_.is_show_output = !printed.empty();
+  }
+
+  void mark_last_as_cut() {
+    if (result_.captures.empty()) return;
+    Capture& last = result_.captures.back();
+    last.ends_at_pager = true;
+    if (last.type == kConfigCommand) return;
+    note(Note::Kind::kWarning, "the output stops at a pager's prompt, so the rest is missing",
+         last.first_line + 1 + std::ranges::count(last.text, '\n'));
   }
 
   Capture& add(std::string_view type, const LogSection& section) {
     const bool config = type == kConfigCommand || shows_startup_config(section.command);
-    return result_.captures.emplace_back(
-        Capture{.type = type,
-                .command = decode_text(std::string(section.command)),
-                .text = config ? std::string(section.output) : with_plain_spaces(section.output),
-                .host = std::string(section.host),
-                .file = label_,
-                .first_line = section.first_line,
-                .failure = config ? backup_failure(section.output) : std::nullopt});
+    return result_.captures.emplace_back(Capture{
+        .type = type,
+        .command = decode_text(std::string(section.command)),
+        .text = config ? without_log_messages(section.output) : with_plain_spaces(section.output),
+        .host = std::string(section.host),
+        .file = label_,
+        .first_line = section.first_line,
+        .failure = config ? backup_failure(section.output) : std::nullopt});
   }
 
   void note(Note::Kind kind, std::string reason, uint64_t line = 0) {
@@ -138,6 +174,7 @@ class FileReader {
   const SourceFile& file_;
   const FileRole& role_;
   std::string label_;
+  bool ends_at_pager_ = false;
   FileCaptures result_;
 };
 

@@ -19,6 +19,7 @@ struct Capture {
   std::string file;         ///< As messages call it.
   uint32_t first_line = 0;  ///< Of `text` in the file, from 0.
   std::optional<BackupFailure> failure;  ///< For a configuration that is none.
+  bool ends_at_pager = false;            ///< Whether the file stops at a prompt for more of it.
 
   bool is_good_config() const;
 };
@@ -26,6 +27,7 @@ struct Capture {
 struct FileCaptures {
   std::vector<Capture> captures;
   bool recognised = true;  ///< If not, its one capture is of use only in a device's own folder.
+  bool is_show_output = false;  ///< Whether that capture has the headings of a known command.
   std::vector<Note> notes;
 };
 

@@ -13,7 +13,11 @@ namespace {
 int config_rank(const Capture& capture) {
   if (capture.is_good_config()) return is_interfaces_file(capture) ? 2 : 3;
   if (capture.failure) return 1;
-  return shows_startup_config(capture.command) ? 2 : 0;
+  // Such as `show_run_final.txt`. Of a prompt's command, we know that it showed only a part.
+  const bool misnamed = capture.host.empty() && may_show_config(capture.command) &&
+                        capture.text.find("\ninterface") != std::string::npos &&
+                        !configured_hostname(capture.text).empty();
+  return misnamed || shows_startup_config(capture.command) ? 2 : 0;
 }
 
 /// Of equals the last wins: in a log, or among dated files, that is the newest.

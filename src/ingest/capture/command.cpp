@@ -18,7 +18,7 @@ struct KnownCommand {
 /// The first that fits wins, which settles what an abbreviation means.
 constexpr auto kKnownCommands = std::to_array<KnownCommand>({
     {kConfigCommand, ""},
-    {kConfigCommand, "running config? all? full?"},
+    {kConfigCommand, "running config? all? full? sanitized?"},
     {kConfigCommand, "configuration running? commands?"},
     {kConfigCommand, "full configuration"},
     {kConfigCommand, "current configuration"},

@@ -52,6 +52,26 @@ std::string configured_hostname(std::string_view config) {
   return name;
 }
 
+std::vector<std::string_view> split_joined_configs(std::string_view text) {
+  constexpr std::string_view kEnd = "\nend\n";
+  if (text.find("\nhostname ", text.find(kEnd)) == text.npos) return {text};
+  std::vector<std::string_view> configs;
+  std::string host;
+  while (!text.empty()) {
+    const size_t end = text.find(kEnd);
+    const std::string_view piece = text.substr(0, end == text.npos ? end : end + kEnd.size());
+    text.remove_prefix(piece.size());
+    std::string name = configured_hostname(piece);
+    if (configs.empty() || (!host.empty() && !name.empty() && name != host)) {
+      configs.push_back(piece);
+    } else {
+      configs.back() = {configs.back().begin(), piece.end()};
+    }
+    if (!name.empty()) host = std::move(name);
+  }
+  return configs;
+}
+
 std::optional<BackupFailure> backup_failure(std::string_view text) {
   struct ErrorText {
     std::string_view error;
@@ -63,13 +83,14 @@ std::optional<BackupFailure> backup_failure(std::string_view text) {
       {"AUTHORIZATION_FAILED", R"((?i)authori[sz]ation failed|not authori[sz]ed)"},
       {"AUTHENTICATION_FAILED",
        R"((?i)authentication fail|login (?:invalid|incorrect|failed)|access denied|)"
-       R"(permission denied \(|bad (?:password|secret))"},
+       R"(permission denied \(|bad (?:password|secret)|(?m:^(?:username|password|login): *$))"},
       {"CONNECTION_REFUSED", R"((?i)connection refused)"},
       {"CONNECTION_TIMEOUT", R"((?i)timed out|timeout reached|timeout::error)"},
       {"NETWORK_UNREACHABLE", R"((?i)no route to host|(?:network|host) (?:is )?unreachable)"},
       {"CONFIG_COLLECTION_UNAUTHORIZED",
        R"((?i)invalid (?:input|command)|permission denied|unknown command|syntax error)"},
-      {"UNKNOWN", R"((?im)^\s*(?:%|error\b|ssh: |traceback )|connection (?:closed|reset))"},
+      {"UNKNOWN",
+       R"((?im)^\s*(?:%|error\b|ssh: |traceback |<html|<!doctype html)|connection (?:closed|reset))"},
   }};
   for (const ErrorText& known : kErrors) {
     if (RE2::PartialMatch(text, known.pattern)) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // What can be told about a text before its vendor is known.
 
@@ -13,6 +14,9 @@ bool looks_like_config(std::string_view text);
 
 /// The host name that a configuration sets; empty if it sets none.
 std::string configured_hostname(std::string_view config);
+
+/// Cuts a text after each `end` that the configuration of another host follows.
+std::vector<std::string_view> split_joined_configs(std::string_view text);
 
 struct BackupFailure {
   std::string_view error;   ///< A constant of DeviceCollectionError.

@@ -18,7 +18,7 @@ constexpr std::string_view kOtherExtensions =
     "css csv htm html ini j2 js json jsonl md nqe py rst sh svg toml tsv xml yaml yml";
 constexpr std::string_view kOtherStems = "changelog dockerfile license makefile readme";
 constexpr std::string_view kDeviceLists =
-    "router.db routers.all routers.down routers.up host_nos.txt";
+    "router.db routers.all routers.down routers.failed routers.up host_nos.txt";
 constexpr std::string_view kPartingFolders = "config configs show";
 
 bool is_among(std::string_view word, std::string_view list) {
@@ -54,6 +54,12 @@ std::string command_named(std::string_view stem) {
   static const RE2 kStartup(R"((?i)startup(?:[-_. ]?(?:config|cfg))?)");
   // `sh-core1` and `get-fw1` are more likely devices than commands.
   static const RE2 kHyphenated(R"((?i)show(?:-[^_ ]*)?|sh-(?:run|ver|ip|int)\w*(?:-[^_ ]*)?)");
+  static const RE2 kDated(R"((.*[[:alpha:]].*?)[-_. ]+(?:19|20)\d\d-?\d\d-?\d\d[-_T\d:.Z]*)");
+  static const RE2 kNumbered(R"((?i)\d{1,3}[-_. ]+(sh(?:ow)?[-_ ].+))");
+  if (std::string core;
+      RE2::FullMatch(stem, kDated, &core) || RE2::FullMatch(stem, kNumbered, &core)) {
+    return command_named(core);
+  }
   if (RE2::FullMatch(stem, kRunning)) return "show running-config";
   if (RE2::FullMatch(stem, kStartup)) return "show startup-config";
   const bool hyphenated = RE2::FullMatch(stem, kHyphenated);
@@ -70,8 +76,12 @@ bool is_named_after(std::string_view stem, std::string_view name) {
   return RE2::FullMatch(stem.substr(name.size()), kDateOrNothing);
 }
 
-std::string_view reason_to_skip(std::string_view name, bool names_command) {
+std::string_view reason_to_skip(std::string_view path, bool names_command) {
+  const std::string_view name = file_name(path);
   if (is_among(name, kDeviceLists)) return "a list of devices, not a device";
+  static const RE2 kRancidLog(R"(.+\.\d{8}\.\d{6})");
+  if (file_name(folder_of(path)) == "logs" && RE2::FullMatch(name, kRancidLog))
+    return "RANCID's own log";
   if (name.ends_with('~')) return "an editor's backup";
   const std::string_view extension = extension_of(name);
   if (names_command && is_among(extension, kTextExtensions)) return {};
@@ -88,6 +98,11 @@ std::string_view stem_of(std::string_view path) {
   const std::string_view extension = extension_of(name);
   const bool known = is_among(extension, kConfigExtensions) || is_among(extension, kTextExtensions);
   return known && !extension.empty() ? name.substr(0, name.rfind('.')) : name;
+}
+
+std::string_view device_folder(std::string_view folder) {
+  static const RE2 kPart(R"(flash|\d{4}-?\d\d-?\d\d[-_T\d:.Z]*)");
+  return RE2::FullMatch(file_name(folder), kPart) ? folder_of(folder) : folder;
 }
 
 FileRole unknown_role(std::string_view path) {
@@ -109,8 +124,8 @@ FileRole file_role(std::string_view path) {
   std::string suffix;
   if (!role.command.empty() || is_named_after(stem, file_name(folder))) {
     role.kind = FileRole::Kind::kOfFolder;
-    role.label = file_name(folder);
-    role.site = folder_of(folder);
+    role.label = file_name(device_folder(folder));
+    role.site = folder_of(device_folder(folder));
   } else if (RE2::FullMatch(stem, kPrefixed, &prefix, &suffix) && !command_named(suffix).empty()) {
     role.kind = FileRole::Kind::kOfPrefix;
     role.command = command_named(suffix);
@@ -120,7 +135,7 @@ FileRole file_role(std::string_view path) {
       role.site = folder_of(folder);
     }
   }
-  role.reason = reason_to_skip(file_name(path), !role.command.empty());
+  role.reason = reason_to_skip(path, !role.command.empty());
   if (!role.reason.empty()) role.kind = FileRole::Kind::kNotDeviceData;
   return role;
 }

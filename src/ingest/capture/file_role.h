@@ -30,6 +30,9 @@ FileRole file_role(std::string_view path);
 /// The role of a file whose name says nothing but what its device may be called.
 FileRole unknown_role(std::string_view path);
 
+/// A folder such as `r1/2024-05-01` or `r1/flash` is a part of the one above it.
+std::string_view device_folder(std::string_view folder);
+
 /// A file's name without an extension such as `.cfg`. Other dots stay, as in `r1.example.net`.
 std::string_view stem_of(std::string_view path);
 

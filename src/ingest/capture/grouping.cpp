@@ -73,6 +73,9 @@ class Grouper {
       anywhere_.add(group.hostname, group);
     }
     for (const FilePart& part : parts) {
+      if (!is_placed(part) && !part.has_config) claim_folder(part);
+    }
+    for (const FilePart& part : parts) {
       if (!is_placed(part) && !part.has_config) add_output(part);
     }
   }
@@ -102,7 +105,8 @@ class Grouper {
 
   /// The device that owns the folder where a part lies, unless other devices' configs are there.
   Group* folder_owner(const FilePart& part) {
-    const auto owner = placed_.find(part.role->site);
+    auto owner = placed_.find(part.role->site);
+    if (owner == placed_.end()) owner = placed_.find(std::string(device_folder(part.role->site)));
     if (owner == placed_.end() || !part.host.empty()) return nullptr;
     Group& group = *owner->second;
     if (!part.hostname.empty() && !group.hostname.empty()) {
@@ -123,14 +127,38 @@ class Grouper {
       if (part.host.empty()) by_label_.add(path_of(*part.role), *group);
     }
     group->add(part);
+    last_config_in_folder_[part.role->site] = group;
+  }
+
+  /// Show output makes a folder a device's, whatever its files are called, if the folder has just
+  /// one configuration or is named as one is.
+  void claim_folder(const FilePart& output) {
+    const std::string& folder = output.role->site;
+    if (!output.is_show_output || placed_.contains(folder)) return;
+    if (configs_in_folder_[folder] == 0) {
+      if (Group* named = by_label_.find(folder)) placed_[folder] = named;
+    } else if (configs_in_folder_[folder] == 1) {
+      Group& group = *last_config_in_folder_.at(folder);
+      placed_[folder] = &group;
+      // Files that are named for the device may as well lie in a site's folder.
+      const std::string label = lower_case(output.role->label);
+      if (folder.empty() || label.starts_with(lower_case(group.label))) return;
+      group.has_folder = true;
+      group.label = file_name(folder);
+      group.site = folder.substr(0, folder.size() - group.label.size());
+    }
   }
 
   void add_output(const FilePart& part) {
     Group* group = folder_owner(part);
-    if (!part.recognised && (group == nullptr || !group->has_folder)) {
-      notes_.push_back({.file = part.label,
-                        .kind = Note::Kind::kSkipped,
-                        .reason = "neither a configuration nor the output of a named command"});
+    if (group == nullptr && part.is_show_output) group = by_label_.find(path_of(*part.role));
+    if (!part.recognised && (group == nullptr || (!group->has_folder && !part.is_show_output))) {
+      notes_.push_back(
+          {.file = part.label,
+           .kind = Note::Kind::kSkipped,
+           .reason = part.is_show_output
+                         ? "show output, but nothing says of which device"
+                         : "neither a configuration nor the output of a named command"});
       return;
     }
     const std::string host_path = join_path(part.role->site, part.hostname);
@@ -147,6 +175,7 @@ class Grouper {
   std::deque<Group> groups_;
   std::unordered_map<std::string, Group*> placed_;
   std::unordered_map<std::string, size_t> configs_in_folder_;
+  std::unordered_map<std::string, Group*> last_config_in_folder_;
   GroupIndex by_label_;
   GroupIndex by_hostname_;
   GroupIndex anywhere_;  ///< By host name alone.

@@ -17,7 +17,8 @@ struct FilePart {
   std::string host;      ///< The Capture::host that it is made of; empty if it is the whole file.
   std::string hostname;  ///< From its configuration, or else from its prompts.
   bool has_config = false;
-  bool recognised = true;  ///< See FileCaptures.
+  bool recognised = true;       ///< See FileCaptures.
+  bool is_show_output = false;  ///< The same.
 };
 
 struct DeviceFiles {

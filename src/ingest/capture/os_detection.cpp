@@ -47,6 +47,8 @@ constexpr auto kConfigLines = std::to_array<Clue>({
     {"NOKIA", R"(/?configure (?:\{|system |router |port )|echo "System Configuration")"},
     {"CUMULUS", R"(frr version \S+\+cl|(?:auto|iface) swp\d|nv set |net add )"},
     {"LINUX", R"(frr (?:version|defaults) |iface \S+ inet)"},
+    // VyOS and EdgeOS only look like Junos.
+    {"UNKNOWN", R"((?:set interfaces|   ) (?:ethernet eth\d|loopback lo\b))"},
     {"JUNOS", R"((?:system|interfaces|protocols|routing-options|groups) \{|version \d\S*;)"},
     {"JUNOS", R"(set (?:version \d|system host-name |routing-options |interfaces \S+ unit ))"},
     {"NXOS", R"(version \d+\.\d+\(\d.*Bios|vdc \S+ id \d|boot (?:nxos|kickstart) |feature \w)"},

@@ -39,13 +39,26 @@ std::optional<Prompt> parse_prompt(std::string_view line) {
   return Prompt{{host.data(), host.size()}, trim({command.data(), command.size()})};
 }
 
+/// Reads what `show tech-support` and scripts put above each output. It has no host.
+std::optional<Prompt> parse_heading(std::string_view line) {
+  if (!line.starts_with('`') && !line.starts_with("---") && !line.starts_with("==="))
+    return std::nullopt;
+  static const RE2 kHeading(R"((?:`|[-=]{3,} *)(show [^`]*?)(?:`| *[-=]{3,}) *)");
+  re2::StringPiece command;
+  if (!RE2::FullMatch(line, kHeading, &command)) return std::nullopt;
+  return Prompt{{}, {command.data(), command.size()}};
+}
+
 std::vector<Prompt> possible_prompts(std::string_view text) {
   std::vector<Prompt> prompts;
-  if (!has_prompt_mark(text)) return prompts;
+  if (!has_prompt_mark(text) && text.find("show ") == text.npos) return prompts;
   uint32_t line = 0;
   for (std::string_view rest = text; !rest.empty(); ++line) {
     const size_t start = text.size() - rest.size();
-    if (const std::optional<Prompt> prompt = parse_prompt(take_line(rest))) {
+    const std::string_view words = take_line(rest);
+    std::optional<Prompt> prompt = parse_heading(words);
+    if (!prompt) prompt = parse_prompt(words);
+    if (prompt) {
       prompts.push_back({prompt->host, prompt->command, start, text.size() - rest.size(), line});
     }
   }
@@ -59,6 +72,7 @@ std::set<std::string_view> real_hosts(std::string_view text, const std::vector<P
   if (prompts.empty()) return hosts;
   const std::string hostname = configured_hostname(text.substr(0, prompts.front().start));
   for (const Prompt& prompt : prompts) {
+    if (prompt.host.empty() && !hostname.empty()) continue;
     // A prompt may cut a long name short.
     if (hostname.empty() ? is_show_command(prompt.command) : hostname.starts_with(prompt.host)) {
       hosts.insert(prompt.host);
@@ -88,7 +102,8 @@ std::vector<LogSection> split_at_prompts(std::string_view text) {
   for (const Prompt& prompt : prompts) {
     if (!hosts.contains(prompt.host)) continue;
     sections.back().output = without_prompt_heading(text.substr(start, prompt.start - start));
-    sections.push_back({prompt.host, prompt.command, {}, prompt.line + 1});
+    const std::string_view host = prompt.host.empty() ? sections.back().host : prompt.host;
+    sections.push_back({host, prompt.command, {}, prompt.line + 1});
     start = prompt.end;
   }
   sections.back().output = without_prompt_heading(text.substr(start));

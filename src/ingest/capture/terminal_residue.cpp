@@ -96,9 +96,36 @@ void remove_pager_prompt(std::string& text, size_t line_start) {
   if (RE2::Consume(&rest, kPrompt)) text.erase(line_start, text.size() - line_start - rest.size());
 }
 
+/// Terminal programs can put the time before every line that they log.
+void remove_timestamps(std::string& text) {
+  if (!text.starts_with('[')) return;
+  static const RE2 kStamp(R"((?m)^\[[\w /.-]*\d\d:\d\d:\d\d[\w .:+-]*\] ?)");
+  if (re2::StringPiece start(text); RE2::Consume(&start, kStamp))
+    RE2::GlobalReplace(&text, kStamp, "");
+}
+
 }  // namespace
 
+bool ends_at_pager_prompt(std::string_view text) {
+  constexpr size_t kTailBytes = 128;
+  const std::string_view tail = text.substr(text.size() - std::min(text.size(), kTailBytes));
+  if (!mentions_more(tail)) return false;
+  static const RE2 kLastPrompt(
+      R"((?:^|[\r\n])(?: |\x1b\[\d*[mK])*<?-+ ?(?:More|\(more(?: \d+%)?\)) ?-+>?(?:\s|\x1b\[\d*m)*$)");
+  return RE2::PartialMatch(tail, kLastPrompt);
+}
+
+std::string without_log_messages(std::string_view config) {
+  std::string text(config);
+  if (config.find(" %") == config.npos) return text;
+  static const RE2 kMessage(
+      R"((?m)^(?:\d+: |\d{4} )?[*.]?(?:[A-Z][a-z]{2} +\d+ (?:\d{4} )?)?\d\d:\d\d:\d\d\S*(?: \S+)? %[\w-]+-\d-\w+:.*)");
+  RE2::GlobalReplace(&text, kMessage, "");
+  return text;
+}
+
 std::string remove_terminal_residue(std::string text) {
+  remove_timestamps(text);
   if (!has_terminal_codes(text) && !mentions_more(text)) return text;
   if (text.find('\n') == text.npos) std::ranges::replace(text, '\r', '\n');
   std::string clean;

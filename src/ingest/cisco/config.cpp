@@ -1,6 +1,7 @@
 #include "ingest/cisco/config.h"
 
 #include "ingest/cisco/config_acls.h"
+#include "ingest/cisco/config_asa.h"
 #include "ingest/cisco/config_bgp.h"
 #include "ingest/cisco/config_interfaces.h"
 #include "ingest/cisco/config_ospf.h"
@@ -18,6 +19,9 @@ struct Config {
   OspfReader ospf{reading};
   AclReader acls{reading};
   bool ended = false;
+  bool has_lines = false;      ///< Whether it has `line vty` or the like.
+  std::optional<bool> routes;  ///< As `ip routing` says, or as routes and protocols suggest.
+  std::optional<IpAddress> default_gateway;
 };
 
 struct VrfBlock {
@@ -55,6 +59,10 @@ void read_vlans(Config& config, Match& m) {
   }
 }
 
+void report_formal(Config& config, Match& m) {
+  config.reading.report(m.statement, "the `formal` form is not read; use `show running-config`");
+}
+
 const Rules<Config>& top_level_rules() {
   static const Rules<Config> kRules{
       {"interface breakout"},
@@ -62,6 +70,7 @@ const Rules<Config>& top_level_rules() {
        [](Config& c, Match& m) { c.interfaces.defaults().read_block(m.statement); }},
       {"interface profile {word}",
        [](Config& c, Match& m) { c.interfaces.add_profile(m.word(), m.statement); }},
+      {"interface {word} ipv4|ipv6|description|shutdown", report_formal},
       {"interface|Interface|int", [](Config& c, Match& m) { c.interfaces.add_block(m.tail()); }},
       {"port-profile [type {word}] {word}",
        [](Config& c, Match& m) { c.interfaces.add_profile(m.word(1), m.statement); }},
@@ -76,7 +85,16 @@ const Rules<Config>& top_level_rules() {
       {"[ip] vrf {word} $", read_vrf},
       {"ip|ipv6 route static|profile|priority"},
       {"ip|ipv6 route [vrf {word}]",
-       [](Config& c, Match& m) { read_route(c.reading, m.word(), m.tail()); }},
+       [](Config& c, Match& m) {
+         c.routes = c.routes.value_or(true);
+         read_route(c.reading, m.word(), m.tail());
+       }},
+      {"ip routing $", [](Config& c, Match&) { c.routes = true; }},
+      {"no ip routing $", [](Config& c, Match&) { c.routes = false; }},
+      {"ip default-gateway {address}",
+       [](Config& c, Match& m) { c.default_gateway = m.address(); }},
+      {"router static address-family|vrf", report_formal},
+      {"router bgp {as} neighbor|address-family", report_formal},
       {"router static", [](Config& c, Match& m) { read_route_block(c.reading, m.statement); }},
       {"router bgp {as} [vrf|view {word}]",
        [](Config& c, Match& m) { c.bgp.read(m.number(), m.word(1), m.statement); }},
@@ -95,8 +113,9 @@ const Rules<Config>& top_level_rules() {
       {"apply-group",
        [](Config& c, Match& m) { c.reading.report(m.statement, "this group is not applied"); }},
       {"end $", [](Config& c, Match&) { c.ended = true; }},
+      {"line", [](Config& c, Match&) { c.has_lines = true; }},
       // These only end a block that is not indented.
-      {"exit|hostname|line|route-map|router|class-map|policy-map|control-plane|banner|key|iface"},
+      {"exit|hostname|route-map|router|class-map|policy-map|control-plane|banner|key|iface"},
   };
   return kRules;
 }
@@ -117,11 +136,30 @@ void nest_flat_blocks(StatementTree& tree, Constant os) {
 }
 
 void read_top_level(Config& config, const Statement& statement) {
+  if (config.reading.model.os == "ASA" && is_read_apart_on_asa(statement)) return;
+  if (statement.words.peek() == "router") config.routes = config.routes.value_or(true);
   if (top_level_rules().apply(config, statement)) return;
   Words words = statement.words;
   if (words.take("ip|ipv4|ipv6") && words.take("address") && words.take_prefix()) {
     config.reading.report(statement, "this address is not within an interface");
   }
+}
+
+/// A device that routes has no use for its default gateway.
+void add_default_gateway(const Config& config) {
+  if (!config.default_gateway || config.routes.value_or(false)) return;
+  NextHop hop{.protocol = "STATIC"};
+  hop.address = config.default_gateway;
+  config.reading.model.vrf(kDefaultVrf).static_routes.add(IpSubnet{}, hop);
+}
+
+bool is_cut_off(const Config& config, std::string_view text) {
+  const Constant os = config.reading.model.os;
+  if (os == "ASA") return is_cut_off_on_asa(text);
+  if (os == "UNKNOWN" || config.ended || !has_capture_header(text)) return false;
+  // NX-OS has no closing line, but prints `line vty` after the interfaces. A sample that someone
+  // trimmed lacks that too, and unlike a cut ends with a whole line.
+  return os != "NXOS" || (!config.has_lines && !text.ends_with('\n'));
 }
 
 }  // namespace
@@ -140,8 +178,9 @@ void read_config(std::string_view text, Reading& reading) {
   config.ospf.finish();
   if (reading.scope == Scope::kTopology) return;
   config.acls.finish();
-  const bool has_closing_line = !is_one_of(os, "NXOS|UNKNOWN");
-  reading.cut_off = has_closing_line && !config.ended && has_capture_header(text);
+  if (os == "ASA") read_asa_routes(reading, tree.root());
+  add_default_gateway(config);
+  reading.cut_off = is_cut_off(config, text);
 }
 
 }  // namespace trawl::ingest::cisco

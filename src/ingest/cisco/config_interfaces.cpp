@@ -96,7 +96,7 @@ void read_setting(Port& port, const Statement& statement) {
       {"shutdown|shut $", [](Port& p, Match&) { p.self.enabled = false; }},
       {"no shutdown|shut $", [](Port& p, Match&) { p.self.enabled = true; }},
       {"mtu {number}", set_mtu},
-      {"ip|ipv4|ipv6 address dhcp|negotiated|pool|autoconfig|auto-config|use-link-local-only",
+      {"ip|ipv4|ipv6 address dhcp|pppoe|negotiated|pool|autoconfig|auto-config|use-link-local-only",
        [](Port& p, Match&) { p.self.layer = "L3"; }},
       {"ip|ipv4|ipv6 [address] unnumbered", [](Port& p, Match&) { p.self.layer = "L3"; }},
       {"ip|ipv6 address virtual source-nat"},
@@ -114,6 +114,10 @@ void read_setting(Port& port, const Statement& statement) {
       {"encapsulation dot1q any|priority-tagged"},
       {"encapsulation dot1q|dot1Q|dot1ad [vlan] {vlan} [second-dot1q|inner|dot1q {vlan}]",
        set_tags},
+      {"vlan",
+       [](Port& p, Match& m) {
+         if (p.reading.model.os == "ASA") p.self.vlan = m.rest.take_number();
+       }},
       {"dot1q vlan {vlan} [{vlan}]", set_tags},
       {"channel-group {number} timeslots"},
       {"channel-group auto"},

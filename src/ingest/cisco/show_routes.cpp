@@ -11,7 +11,7 @@ Rules routes() {
                           "|is a summary|>";
   const std::string rest = "<, {:age}|><, {interface}|>" + vrf +
                            "<$|~<(!){inactive=yes}|, receive{action=receive}|label {labels}>|>";
-  const std::string metric = "<[{:word}] |[{:word}]|>";
+  const std::string metric = "<[{:word}] (source VRF {:word}) |[{:word}] |[{:word}]|>";
   const Rules rules = {
       {kItem, "_<[{:word}] |>via <VTEP |>{next_hop}</{:number}|>" + vrf + rest},
       {kEntry,

@@ -40,7 +40,7 @@ void read_backup_header(std::string_view config, DeviceModel& model) {
       R"((?m)^!.*(?:NXOS|system): +version (\d\S*))",
       R"((?m)^#.*(?:Junos: |JUNOS [^\[\n]*\[)(\d[^\s\]]*))",
       R"((?m)^#(?: TiMOS-\w-|config-version=\w+-)(\d[^\s-]*))",
-      R"((?m)^(?:set |frr )?version (\d+\.[^\s;]*))",
+      R"((?m)^(?:(?:set |frr )?version|ASA Version) (\d+\.[^\s;]*))",
       R"((?m)^! ?boot system \S*EOS(?:64)?-(\d\S*)\.swi)",
   };
   static const std::array<RE2, 4> kModels = {

@@ -235,6 +235,40 @@ TEST(IosConfig, ABackupWithoutItsEndIsCutOff) {
   EXPECT_THAT(ConfiguredDevice("IOS", start + "end\n").notes(), IsEmpty());
 }
 
+TEST(IosConfig, OnlyADeviceThatDoesNotRouteUsesItsDefaultGateway) {
+  const auto routes = [](const std::string& more) {
+    return ConfiguredDevice("IOS", "ip default-gateway 10.0.0.1\n" +
+                                       more)["networkInstances.afts.ipv4Unicast.ipEntries.prefix"];
+  };
+  EXPECT_EQ(routes(""), "0.0.0.0/0");
+  EXPECT_EQ(routes("no ip routing\nrouter rip\n"), "0.0.0.0/0");
+  EXPECT_EQ(routes("ip route 10.0.0.0 255.0.0.0 Null0\n"), "10.0.0.0/8");
+  EXPECT_NE(routes("ip routing\n"), "0.0.0.0/0");
+}
+
+TEST(XrConfig, TheFormalFormIsReported) {
+  EXPECT_THAT(ConfiguredDevice("IOS_XR", "interface Loopback0 ipv4 address 10.0.0.1/32\n").notes(),
+              ElementsAre(HasSubstr("`formal` form is not read")));
+}
+
+TEST(AsaConfig, GivesInterfacesAndRoutes) {
+  const ConfiguredDevice asa("ASA", R"(ASA Version 9.8(2)
+interface GigabitEthernet0/0.7
+ vlan 7
+ nameif outside
+ ip address 192.0.2.1 255.255.255.0 standby 192.0.2.2
+access-list in extended permit ip 10.0.0.0 255.0.0.0 any4
+route outside 0.0.0.0 0.0.0.0 192.0.2.9 1
+ipv6 route outside ::/0 2001:db8::9
+)");
+  EXPECT_EQ(asa[kIpv4 + "addresses.ip"], "192.0.2.1");
+  EXPECT_EQ(asa["platform.osVersion"], "9.8(2)");
+  EXPECT_EQ(asa["networkInstances.afts.ipv4Unicast.ipEntries.nextHops.subInterfaceName"],
+            "GigabitEthernet0/0.7");
+  EXPECT_EQ(asa["networkInstances.afts.ipv6Unicast.ipEntries.prefix"], "::/0");
+  EXPECT_THAT(asa.notes(), IsEmpty());
+}
+
 TEST(BackupHeader, GivesTheVersionAndTheModel) {
   for (const auto& [header, expected] : std::initializer_list<std::pair<std::string, std::string>>{
            {"! Cisco IOS XE Software, Version 17.03.04a\n! Chassis type: C9300-24T\nversion 17.3\n",

@@ -62,6 +62,7 @@ TEST(OsDetection, GoesByContent) {
            {"hostname a\nmanagement api http-commands\n", "ARISTA_EOS"},
            {"version 17.4R1;\n", "JUNOS"},
            {"set system host-name a\n", "JUNOS"},
+           {"set interfaces ethernet eth0 mtu '9000'\nset system host-name 'a'\n", "UNKNOWN"},
            {"frr version 8.4\n", "LINUX"},
            {"auto swp1\nfrr version 8.4\n", "CUMULUS"},
            {": Saved\nASA Version 9.8(2)\n", "ASA"},
@@ -96,7 +97,7 @@ TEST_F(DeviceFilesTest, AFolderNameBeatsTheHostnameWhichBeatsAFileName) {
   folder_.write("oslo/192.0.2.1", config("a"));
   folder_.write("oslo/b/running-config.txt", config("Router"));
   folder_.write("oslo/b/show_version.txt", "Cisco IOS XE Software");
-  folder_.write("oslo/b/inventory.txt", "NAME: chassis");
+  folder_.write("oslo/b/inventory.txt", R"(NAME: "chassis", DESCR: "")");
   folder_.write("oslo/c/c.cfg", config("Router"));
   folder_.write("d.example.net.cfg", "interface Loopback0\n");
   folder_.write("sh_core1.cfg", config("e"));
@@ -155,6 +156,77 @@ TEST_F(DeviceFilesTest, TheRunningConfigBeatsTheStartupConfig) {
   EXPECT_THAT(of_devices("files.config.text"), ElementsAre("hostname now", "hostname only"));
 }
 
+constexpr std::string_view kRoutes =
+    "Gateway of last resort is not set\n\nO     10.7.0.0/24 [110/2] via 10.1.0.2, 00:01:02, "
+    "Vlan1\n";
+constexpr std::string_view kPrefixes = "networkInstances.afts.ipv4Unicast.ipEntries.prefix";
+
+TEST_F(DeviceFilesTest, ADevicesFilesMayHaveAnyNames) {
+  const Cases layouts{{"a/first.txt", "a/second.txt"},
+                      {"b/config.txt", "b/routes.txt"},
+                      {"c/01_show_run.txt", "c/02_show_ip_route.txt"},
+                      {"d/show_run_20240501.txt", "d/show_ip_route_2024-05-01.txt"},
+                      {"e/2024-05-01/show_run.txt", "e/2024-05-01/routes.txt"},
+                      {"f/show_run_final.txt", "f/ShowIpRoute.txt"},
+                      {"configs/g.cfg", "show/g/table.txt"}};
+  for (const auto& [backup, routes] : layouts) {
+    folder_.write(std::string(backup), config(backup.starts_with("configs") ? "g" : "Router"));
+    folder_.write(std::string(routes), std::string(kRoutes));
+  }
+  folder_.write("stray/table.txt", std::string(kRoutes));
+  EXPECT_THAT(of_devices("name"), ElementsAre("a", "b", "c", "d", "e", "f", "g"));
+  EXPECT_EQ(of_devices(std::string(kPrefixes)), std::vector<std::string>(7, "10.7.0.0/24"));
+  EXPECT_THAT(notes_of(load()), ElementsAre(EndsWith("nothing says of which device")));
+}
+
+TEST_F(DeviceFilesTest, HeadingsPartOutputsAsPromptsDo) {
+  folder_.write("tech.txt", "\n------- show running-config -------\n" + config("a") +
+                                "`show ip route`\n" + std::string(kRoutes));
+  EXPECT_THAT(of_devices(std::string(kPrefixes)), ElementsAre("10.7.0.0/24"));
+}
+
+TEST_F(DeviceFilesTest, JoinedBackupsAreSeveralDevices) {
+  folder_.write("all.txt", config("a") + "!\nend\n" + config("b"));
+  EXPECT_THAT(of_devices("name"), ElementsAre("a", "b"));
+  EXPECT_EQ(of_devices("files.config.lineNumber").back(), "11");
+}
+
+TEST_F(DeviceFilesTest, TimestampsAndLogMessagesAreNoPartOfAConfig) {
+  folder_.write("a.log",
+                "[2024-05-01 10:00:01.1] a#sh run\n[2024-05-01 10:00:01.2] interface Lo0\n"
+                "*Mar  1 00:01:02.123: %LINK-3-UPDOWN: Interface Gi0/2, changed state\n"
+                "[2024-05-01 10:00:01.3]  shutdown\n");
+  EXPECT_THAT(of_devices("files.config.text"), ElementsAre("interface Lo0"));
+  EXPECT_THAT(of_devices("files.config.children.text"), ElementsAre("shutdown"));
+}
+
+TEST_F(DeviceFilesTest, ACutIsNoticedWithoutAClosingLine) {
+  const std::string nxos = "feature bgp\ninterface Ethernet1/1\n  no switchport\n";
+  const std::string junos = "set version 20.4R3\nset interfaces lo0 unit 0 family inet\n";
+  const auto result = [&](const std::string& text) {
+    return texts_at(open_snapshot(folder_.write("a.cfg", text)), "devices.snapshotInfo.result")
+        .at(0);
+  };
+  for (const std::string& cut :
+       {nxos + "\x1b[7m--More--\x1b[m", nxos + "  ip addr", nxos + "  ip address 10.0.",
+        "!Command: show running-config\n" + nxos + "  mtu 92", junos + "---(more 45%)---\n",
+        junos + "set interfaces lo0 unit 1 fam", junos + "se", ": Saved\nASA Version 9.8(2)\n"s}) {
+    EXPECT_THAT(result(cut), HasSubstr("FILE_TRANSFER_FAILED")) << cut;
+  }
+  for (const std::string& whole :
+       {nxos + "  no ip address", nxos + "  description to the router",
+        nxos + "--More--\n  mtu 9216", "!Command: show running-config\n" + nxos + "line vty",
+        junos + "set snmp community pro"}) {
+    EXPECT_THAT(result(whole), HasSubstr("completed")) << whole;
+  }
+}
+
+TEST_F(DeviceFilesTest, OutputThatStopsAtAPagerIsReported) {
+  folder_.write("a.log", "a#sh run\n" + config("a") + "a#sh ip route\n" + std::string(kRoutes) +
+                             " --More-- ");
+  EXPECT_THAT(notes_of(load()), ElementsAre(HasSubstr("a.log:11: the output stops at a pager")));
+}
+
 /// Cannot open a file named `locked`.
 class LockedFiles final : public FileSystem {
   int fault(std::string_view action, const std::string& path) const noexcept override {
@@ -177,6 +249,18 @@ TEST_F(DeviceFilesTest, ABadBackupIsAFailedDevice) {
       ElementsAre(HasSubstr("PARSER_EXCEPTION"), HasSubstr("AUTHORIZATION_FAILED"),
                   HasSubstr("MISSING_FILE"), HasSubstr("completed"), HasSubstr("IO_ERROR")));
   EXPECT_EQ(std::ranges::count(opened.report.notes, Note::Kind::kFailed, &Note::kind), 4);
+}
+
+TEST_F(DeviceFilesTest, ADeviceWhoseEveryOutputFailedIsAFailedOne) {
+  folder_.write("a/show_ip_route.txt", "Connection timed out\n");
+  folder_.write("a/show_version.txt", "");
+  folder_.write("b/show_clock.txt", "12:00\n");
+  folder_.write("b/show_version.txt", "");
+  folder_.write("c.cfg", "Username: \nPassword: \n");
+  folder_.write("logs/core.20240501.010101", "a clogin error: Connection refused\n");
+  EXPECT_THAT(
+      of_devices("snapshotInfo.result"),
+      ElementsAre(HasSubstr("TIMEOUT"), HasSubstr("completed"), HasSubstr("AUTHENTICATION")));
 }
 
 TEST_F(DeviceFilesTest, EverySkippedFileIsReported) {
