@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <map>
 
@@ -57,7 +58,7 @@ class DeviceFileReader {
         job_(job),
         os_(job.options().os.empty() ? "" : os_named(job.options().os)),
         roles_(tree.files.size()),
-        shared_logs_(tree.files.size()),
+        kept_(tree.files.size()),
         arenas_(job.workers()) {}
 
   void read() {
@@ -103,12 +104,19 @@ class DeviceFileReader {
     job_.add_notes(read.notes);
     std::vector<FilePart> parts =
         parts_of(read, {.file = index, .role = &role, .label = tree_.label(file)});
-    if (parts.size() > 1) {
+    if (parts.size() > 1 || may_keep(file)) {
       for (Capture& capture : read.captures) {
-        shared_logs_[index][capture.host].push_back(std::move(capture));
+        kept_[index][parts.size() > 1 ? capture.host : ""].push_back(std::move(capture));
       }
     }
     return parts;
+  }
+
+  /// Small files cost the most to read again, for the memory that keeping them takes.
+  bool may_keep(const SourceFile& file) {
+    constexpr uint64_t kLargestKept = 64 << 10;
+    constexpr uint64_t kMostKept = 64 << 20;
+    return file.size <= kLargestKept && (kept_bytes_ += file.size) <= kMostKept;
   }
 
   CapturedDevice assemble(const DeviceFiles& files, Scope scope, std::vector<Note>& notes) const {
@@ -117,10 +125,10 @@ class DeviceFileReader {
       const bool one_output = !part->has_config && part->hostname.empty();
       if (scope == Scope::kTopology && one_output && is_beyond_topology(part->role->command))
         continue;
-      const auto& log = shared_logs_[part->file];
+      const auto& kept = kept_[part->file];
       std::vector<Capture> some =
-          log.empty() ? read_captures(tree_, tree_.files[part->file], *part->role).captures
-                      : log.at(part->host);
+          kept.empty() ? read_captures(tree_, tree_.files[part->file], *part->role).captures
+                       : kept.at(part->host);
       std::ranges::move(some, std::back_inserter(captures));
     }
     return assemble_device(files.name, std::move(captures), os_, notes);
@@ -145,7 +153,7 @@ class DeviceFileReader {
       job_.add_notes(notes);
       for (const FilePart* part : devices[index].parts) {
         const uint64_t size = tree_.files[part->file].size;
-        if (shared_logs_[part->file].empty()) job_.count_bytes(size - size / 2);
+        if (kept_[part->file].size() <= 1) job_.count_bytes(size - size / 2);
       }
     });
   }
@@ -172,8 +180,10 @@ class DeviceFileReader {
   Job& job_;
   std::string_view os_;
   std::vector<FileRole> roles_;
-  /// By file and host. A log of several devices is kept, rather than read again for each.
-  std::vector<std::map<std::string, std::vector<Capture>>> shared_logs_;
+  /// By file and host. What is not kept is read again for each pass. A log of several devices
+  /// always is kept.
+  std::vector<std::map<std::string, std::vector<Capture>>> kept_;
+  std::atomic<uint64_t> kept_bytes_ = 0;
   std::deque<Arena> arenas_;
 };
 
