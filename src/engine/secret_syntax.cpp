@@ -7,6 +7,8 @@
 #include <deque>
 #include <string>
 
+#include "base/blanks.h"
+
 namespace trawl::engine {
 namespace {
 
@@ -26,6 +28,9 @@ constexpr auto kLeads = std::to_array<std::string_view>({
     R"(md5|enc|secondary|tertiary)-key\s+)",
     R"(\bset \S+ ENC )",
     R"(\bset-key )",
+    R"(\b(?:idtoken|sap pmk|msdp password peer \S+|key \d+ size \d+bit) )",
+    R"(\bprofile create .* (?:pap|chap|pap_chap) \S+ )",
+    R"(^event manager environment \S*(?:pw|pass|secret|token)\S* )",
     R"(\bauthentication-key \d+ value )",
     R"(\b(?:snmp-)?community-string\s+)",
     R"(\bsnmp-agent community (?:read|write) )",
@@ -64,11 +69,13 @@ constexpr auto kShapes = std::to_array<std::string_view>({
     R"(\bsnmp-server community (\S+) (?i:ro|rw|view|group)\b)",
     R"(\bcom2sec6? .* (\S+)$)",
     R"(\btrap2?sink \S+ (\S+))",
+    // What `show key chain`, `show standby`, `show snmp host` and `show snmp community` print.
+    R"((?:-- text|Authentication text,? (?:string)?) ?("[^"]*"))",
+    R"(^user: (\S+)\s+security model: v[12])",
+    R"(^(\S+) {2,}(?:network|vdc)-(?:operator|admin)(?:\s|$))",
     // On IOS these run to the end of the line.
     R"(^(?:(?:enable |neighbor \S+ |username .* )?(?:password|secret)|key-string|key|)"
     R"((?:tacacs|radius)-server (?:.* )?key) 0 (\S.*?)(?: role \S+)?$)",
-    R"(^(?:(?:enable|neighbor \S+) password|(?:tacacs|radius)-server (?:.* )?key) )"
-    R"(([^\s\d"]\S* [^\s\d].*)$)",
     R"(://[^\s/:@]+:([^\s@]+)@)",
     R"(\bserver \S+ (?:.* )?key (?:0|6|7) (\S+))",
 });
@@ -106,7 +113,7 @@ bool is_keyword(std::string_view word) {
   static const RE2 kKeywords(
       R"((?i)[\[\]{};:=*]*|chain|key-chain|address|hostname|encryption|encrypt|policy|minimum|min-length|)"
       R"(strength-check|secure-mode|prompt|recovery|type|mode|md5|source-interface|(?:use-)?vrf|)"
-      R"(ro|rw|is|are|was|has|of|on|in|for|to|and|or|with|without|that|not|must|should|found|missing)");
+      R"(ro|rw|--|peer|is|are|was|has|of|on|in|for|to|and|or|with|without|that|not|must|should|found|missing)");
   return RE2::FullMatch(word, kKeywords);
 }
 
@@ -118,6 +125,22 @@ bool only_numbers_a_key(std::string_view line) {
   return RE2::FullMatch(line, kNumbered);
 }
 
+/// On IOS, a secret in the clear runs to the end of its line. Empty unless it has several words.
+std::string_view secret_phrase(std::string_view line) {
+  static const RE2 kPhrase(R"((?:(?:enable |neighbor \S+ |username .* )?password|key-string|)"
+                           R"((?:(?:tacacs|radius)-server (?:.* )?)?key) (([^\s"]\S* )(\S+).*))");
+  static const RE2 kModifier(std::string(kModifiers) + "|level |config-key ");
+  static const RE2 kOption(
+      R"(\d+|[{;]|(?:nt-)?encrypted|pbkdf2|role|privilege|hash2?|timeout|retransmit)");
+  re2::StringPiece phrase;
+  std::string first;
+  std::string second;
+  const bool found = RE2::FullMatch(line, kPhrase, &phrase, &first, &second) &&
+                     !RE2::FullMatch(first, kModifier) && !is_keyword(trim(first)) &&
+                     !RE2::FullMatch(second, kOption);
+  return found ? std::string_view(phrase.data(), phrase.size()) : std::string_view();
+}
+
 std::string_view unquoted(std::string_view secret) {
   if (secret.size() > 1 && secret.ends_with(';')) secret.remove_suffix(1);
   const bool quoted = secret.size() > 1 && secret.starts_with('"') && secret.ends_with('"');
@@ -127,10 +150,13 @@ std::string_view unquoted(std::string_view secret) {
 }  // namespace
 
 std::vector<std::string_view> find_secrets(std::string_view line) {
-  static const RE2 kAnySign(R"((?i)pass|pwd|phash|secret|key|psk|auth|communit|snmp|spi |\$|://|)"
-                            R"(cak |enc |-AQ==|com2sec|trap-group|sink |md5 )");
+  static const RE2 kAnySign(
+      R"((?i)pass|pwd|phash|secret|key|psk|auth|communit|snmp|spi |\$|://|)"
+      R"(cak |enc |-AQ==|com2sec|token|pmk |_pw|ap |-operator|-admin|model: v|trap-group|sink |md5 )");
   std::vector<std::string_view> secrets;
   if (!RE2::PartialMatch(line, kAnySign) || only_numbers_a_key(line)) return secrets;
+  if (const std::string_view phrase = secret_phrase(line); !phrase.empty())
+    secrets.push_back(phrase);
   for (const RE2& rule : rules()) {
     std::array<re2::StringPiece, 2> groups;
     for (size_t from = 0; rule.Match(line, from, line.size(), RE2::UNANCHORED, groups.data(), 2);) {

@@ -47,12 +47,32 @@ router ospf 1
 router isis
  area-password Hush
 vtp password Hush
+username eve password Hush Hush
+key chain k
+ key 1
+  key-string Hush Hush
+event manager environment _pw Hush
+license smart trust idtoken Hush
+ip msdp password peer 192.0.2.9 7 Hush
+interface Dot11Radio0
+ encryption key 1 size 128bit 7 Hush transmit-key
+ sap pmk Hush mode-list gcm-encrypt
 ip ftp password 7 Hush
 mpls ldp neighbor 192.0.2.9 password 7 Hush
 wlan w 1 w
  security wpa psk set-key ascii 0 Hush
 line vty 0 4
  password 7 Hush
+""",
+    "output": """hostname a
+a#show key chain
+    key 1 -- text "Hush"
+a#show standby
+  Authentication text, string "Hush"
+a#show snmp host
+user: Hush   security model: v2c
+a#show snmp community
+Hush               network-operator
 """,
     "nxos": """feature hsrp
 snmp-server user a network-admin auth md5 0xHush priv aes-128 0xHush localizedkey
