@@ -190,7 +190,7 @@ snmp-server host inside 192.0.2.9 poll community Hush version 2c
 tunnel-group 192.0.2.9 ipsec-attributes
  ikev2 remote-authentication pre-shared-key Hush
 """,
-    "panos": """set deviceconfig system snmp-setting access-setting version v2c snmp-community-string Hush
+    "panos": """set deviceconfig system snmp-setting version v2c snmp-community-string Hush
 set deviceconfig system snmp-setting access-setting version v3 users u authpwd Hush
 set shared log-settings snmptrap t version v2c server s community Hush
 set network ike gateway g authentication pre-shared-key key -AQ==Hush

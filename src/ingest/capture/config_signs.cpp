@@ -53,13 +53,14 @@ std::string configured_hostname(std::string_view config) {
 }
 
 std::vector<std::string_view> split_joined_configs(std::string_view text) {
-  constexpr std::string_view kEnd = "\nend\n";
-  if (text.find("\nhostname ", text.find(kEnd)) == text.npos) return {text};
+  if (text.find("\nhostname ", text.find("\nend")) == text.npos) return {text};
+  static const RE2 kEnd(R"(\nend[ \t]*\n)");
   std::vector<std::string_view> configs;
   std::string host;
   while (!text.empty()) {
-    const size_t end = text.find(kEnd);
-    const std::string_view piece = text.substr(0, end == text.npos ? end : end + kEnd.size());
+    re2::StringPiece rest(text.data(), text.size());
+    const size_t after = RE2::FindAndConsume(&rest, kEnd) ? rest.size() : 0;
+    const std::string_view piece = text.substr(0, text.size() - after);
     text.remove_prefix(piece.size());
     std::string name = configured_hostname(piece);
     if (configs.empty() || (!host.empty() && !name.empty() && name != host)) {

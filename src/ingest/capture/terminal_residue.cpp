@@ -125,9 +125,9 @@ std::string without_log_messages(std::string_view config) {
 }
 
 std::string remove_terminal_residue(std::string text) {
+  if (text.find('\n') == text.npos) std::ranges::replace(text, '\r', '\n');
   remove_timestamps(text);
   if (!has_terminal_codes(text) && !mentions_more(text)) return text;
-  if (text.find('\n') == text.npos) std::ranges::replace(text, '\r', '\n');
   std::string clean;
   clean.reserve(text.size());
   ScreenLine screen;

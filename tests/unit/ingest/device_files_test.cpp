@@ -20,6 +20,7 @@ TEST(TerminalResidue, LeavesWhatTheScreenShowed) {
   for (const auto& [sent, shown] : Cases{
            {"a\r\nb\r\r\n", "a\nb\n"},
            {"a\rb\r", "a\nb\n"},
+           {"[10:00:01] a\r[10:00:02] b\r", "a\nb\n"},
            {" --More-- \b\b\b\b\b\b\b\b\b        \b\b\b\b\b\b\b\b\b mtu\n", " mtu\n"},
            {" --More--          mtu\n", " mtu\n"},
            {"\x1b[7m--More--\x1b[m\r\x1b[K  mtu\n", "  mtu\n"},
@@ -189,6 +190,8 @@ TEST_F(DeviceFilesTest, JoinedBackupsAreSeveralDevices) {
   folder_.write("all.txt", config("a") + "!\nend\n" + config("b"));
   EXPECT_THAT(of_devices("name"), ElementsAre("a", "b"));
   EXPECT_EQ(of_devices("files.config.lineNumber").back(), "11");
+  folder_.write("all.txt", "hostname a\nend  \nhostname b\n");
+  EXPECT_THAT(of_devices("name"), ElementsAre("a", "b"));
 }
 
 TEST_F(DeviceFilesTest, TimestampsAndLogMessagesAreNoPartOfAConfig) {
@@ -214,9 +217,10 @@ TEST_F(DeviceFilesTest, ACutIsNoticedWithoutAClosingLine) {
     EXPECT_THAT(result(cut), HasSubstr("FILE_TRANSFER_FAILED")) << cut;
   }
   for (const std::string& whole :
-       {nxos + "  no ip address", nxos + "  description to the router",
-        nxos + "--More--\n  mtu 9216", "!Command: show running-config\n" + nxos + "line vty",
-        junos + "set snmp community pro"}) {
+       {nxos + "  no ip address", nxos + "ip routing", nxos + "  switchport mode access",
+        junos + "set security nat source rule-set s rule r then source-nat interface",
+        nxos + "  description to the router", nxos + "--More--\n  mtu 9216",
+        "!Command: show running-config\n" + nxos + "line vty", junos + "set snmp community pro"}) {
     EXPECT_THAT(result(whole), HasSubstr("completed")) << whole;
   }
 }
