@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <deque>
 #include <map>
 
@@ -47,8 +48,12 @@ bool is_misnamed_config(const FileCaptures& read) {
   if (read.captures.size() != 1) return false;
   const Capture& only = read.captures.front();
   return only.host.empty() && !may_show_config(only.command) &&
-         only.text.find("name") != std::string::npos && looks_like_config(only.text) &&
+         std::strstr(only.text.c_str(), "name") != nullptr && looks_like_config(only.text) &&
          !configured_hostname(only.text).empty();
+}
+
+bool is_in_topology(const FilePart& part) {
+  return part.has_config || !part.hostname.empty() || !is_beyond_topology(part.role->command);
 }
 
 class DeviceFileReader {
@@ -122,9 +127,7 @@ class DeviceFileReader {
   CapturedDevice assemble(const DeviceFiles& files, Scope scope, std::vector<Note>& notes) const {
     std::vector<Capture> captures;
     for (const FilePart* part : files.parts) {
-      const bool one_output = !part->has_config && part->hostname.empty();
-      if (scope == Scope::kTopology && one_output && is_beyond_topology(part->role->command))
-        continue;
+      if (scope == Scope::kTopology && !is_in_topology(*part)) continue;
       const auto& kept = kept_[part->file];
       std::vector<Capture> some =
           kept.empty() ? read_captures(tree_, tree_.files[part->file], *part->role).captures
@@ -134,13 +137,28 @@ class DeviceFileReader {
     return assemble_device(files.name, std::move(captures), os_, notes);
   }
 
-  Topology outline(const std::vector<DeviceFiles>& devices) const {
+  Topology outline(const std::vector<DeviceFiles>& devices) {
     std::vector<Outline> outlines(devices.size());
+    whole_sketches_.resize(devices.size());
     job_.for_each(devices.size(), [&](unsigned /*worker*/, size_t index) {
+      const DeviceFiles& files = devices[index];
       std::vector<Note> unwanted;
-      outlines[index] = outline_device(assemble(devices[index], Scope::kTopology, unwanted));
+      std::unique_ptr<Sketch> sketch = sketch_device(assemble(files, Scope::kTopology, unwanted));
+      outlines[index] = {files.name, sketch->model};
+      if (sketch->is_whole && may_keep_sketch(files)) whole_sketches_[index] = std::move(sketch);
     });
     return Topology(std::move(outlines));
+  }
+
+  /// If it was made of all of the device's files. Their size stands in for its own.
+  bool may_keep_sketch(const DeviceFiles& files) {
+    constexpr uint64_t kMostSketched = 32 << 20;
+    uint64_t bytes = 0;
+    for (const FilePart* part : files.parts) {
+      if (!is_in_topology(*part)) return false;
+      bytes += tree_.files[part->file].size;
+    }
+    return (sketched_bytes_ += bytes) <= kMostSketched;
   }
 
   void add_devices(const std::vector<DeviceFiles>& devices, const Topology& topology) {
@@ -149,7 +167,8 @@ class DeviceFileReader {
       const CapturedDevice device = assemble(devices[index], Scope::kEverything, notes);
       Arena& arena = arenas_[worker];
       arena.reset();
-      job_.add_device(worker, build_device_record(device, topology, index, arena, notes));
+      job_.add_device(worker, build_device_record(device, std::move(whole_sketches_[index]),
+                                                  topology, index, arena, notes));
       job_.add_notes(notes);
       for (const FilePart* part : devices[index].parts) {
         const uint64_t size = tree_.files[part->file].size;
@@ -184,6 +203,8 @@ class DeviceFileReader {
   /// always is kept.
   std::vector<std::map<std::string, std::vector<Capture>>> kept_;
   std::atomic<uint64_t> kept_bytes_ = 0;
+  std::vector<std::unique_ptr<Sketch>> whole_sketches_;  ///< By device, or null.
+  std::atomic<uint64_t> sketched_bytes_ = 0;
   std::deque<Arena> arenas_;
 };
 

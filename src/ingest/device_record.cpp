@@ -92,26 +92,31 @@ void note_unused_routes(const DeviceModel& model, const Capture& config, std::ve
 
 }  // namespace
 
-Outline outline_device(const CapturedDevice& device) {
-  DeviceModel model = blank_model(device);
-  std::vector<Note> unwanted;
+std::unique_ptr<Sketch> sketch_device(const CapturedDevice& device) {
+  auto sketch = std::make_unique<Sketch>(Sketch{.model = blank_model(device)});
+  auto& [model, notes, is_whole] = *sketch;
   try {
     if (device.config && !device.captures[*device.config].failure) {
-      read_configuration(device, Scope::kTopology, model, unwanted);
+      read_configuration(device, Scope::kTopology, model, notes);
     }
   } catch (const Error&) {
     model = blank_model(device);
   }
-  read_show_output(device, Scope::kTopology, model, unwanted);
-  return {device.name, model};
+  is_whole = read_show_output(device, Scope::kTopology, model, notes) && !device.config;
+  return sketch;
 }
 
-Word build_device_record(const CapturedDevice& device, const Topology& topology, size_t index,
-                         Arena& arena, std::vector<Note>& notes) {
+Word build_device_record(const CapturedDevice& device, std::unique_ptr<Sketch> whole,
+                         const Topology& topology, size_t index, Arena& arena,
+                         std::vector<Note>& notes) {
   RecordBuilder record("Device", arena);
-  DeviceModel model = blank_model(device);
+  DeviceModel model = whole ? std::move(whole->model) : blank_model(device);
   record.set("snapshotInfo", add_config(device, model, record, arena, notes));
-  read_show_output(device, Scope::kEverything, model, notes);
+  if (whole) {
+    notes.insert(notes.end(), whole->notes.begin(), whole->notes.end());
+  } else {
+    read_show_output(device, Scope::kEverything, model, notes);
+  }
   topology.connect(index, model);
   const Capture* config = device.config ? &device.captures[*device.config] : nullptr;
   if (config != nullptr) note_unused_routes(model, *config, notes);

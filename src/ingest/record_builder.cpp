@@ -1,9 +1,11 @@
 #include "ingest/record_builder.h"
 
 #include <algorithm>
+#include <cstring>
 #include <unordered_map>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "value/catalog.h"
 #include "value/defaults.h"
 #include "value/derived_fields.h"
@@ -11,10 +13,33 @@
 namespace trawl::ingest {
 namespace {
 
+/// Names are short, and compared for every field of every row: a call of memcmp costs too much.
+struct SameName {
+  template <size_t kChunk>
+  static bool in_chunks(std::string_view a, std::string_view b) {
+    const size_t size = a.size();
+    for (size_t at = 0; at + kChunk < size; at += kChunk) {
+      if (std::memcmp(&a[at], &b[at], kChunk) != 0) return false;
+    }
+    return std::memcmp(&a[size - kChunk], &b[size - kChunk], kChunk) == 0;
+  }
+
+  [[gnu::always_inline]] bool operator()(std::string_view a, std::string_view b) const {
+    if (a.size() != b.size()) return false;
+    if (a.size() >= 8) return in_chunks<8>(a, b);
+    return a.size() >= 2 ? in_chunks<2>(a, b) : a == b;
+  }
+};
+
+struct NameHash {
+  size_t operator()(std::string_view name) const { return hash_bytes(name); }
+};
+
 Word constant_of(TypeRef type, std::string_view name) {
-  const std::optional<size_t> index = type->find(name);
-  expect(index.has_value(), "a constant of the data model");
-  return static_cast<Word>(*index);
+  const auto found = std::ranges::find_if(
+      type->fields, [&](const Field& each) { return SameName()(each.name, name); });
+  expect(found != type->fields.end(), "a constant of the data model");
+  return found - type->fields.begin();
 }
 
 }  // namespace
@@ -28,10 +53,10 @@ struct RecordBuilder::Layout {
 };
 
 const RecordBuilder::Layout& RecordBuilder::layout_of(std::string_view type) {
-  thread_local std::unordered_map<std::string_view, Layout> layouts;
+  thread_local std::unordered_map<std::string_view, Layout, NameHash, SameName> layouts;
   // The rows of a large table are all of one type.
   thread_local const Layout* last = nullptr;
-  if (last != nullptr && last->type->name == type) return *last;
+  if (last != nullptr && SameName()(last->type->name, type)) return *last;
   if (const auto found = layouts.find(type); found != layouts.end())
     return *(last = &found->second);
   const TypeRef record = data_model().find_type(type);
@@ -55,7 +80,8 @@ RecordBuilder::RecordBuilder(std::string_view type, Arena& arena)
 }
 
 size_t RecordBuilder::index_of(std::string_view field) const {
-  const auto found = std::ranges::find(layout_.names, field);
+  const auto found = std::ranges::find_if(
+      layout_.names, [&](std::string_view name) { return SameName()(name, field); });
   expect(found != layout_.names.end(), "a field of the data model");
   return found - layout_.names.begin();
 }

@@ -80,8 +80,7 @@ struct Output {
   }
 };
 
-std::vector<Output> outputs_of(const CapturedDevice& device, Scope scope,
-                               const DeviceModel& model) {
+std::vector<Output> outputs_of(const CapturedDevice& device, const DeviceModel& model) {
   const std::span<const Command> commands = commands_of(device.os);
   std::vector<Output> outputs;
   for (const Capture& capture : device.captures) {
@@ -90,7 +89,6 @@ std::vector<Output> outputs_of(const CapturedDevice& device, Scope scope,
     if (!request) continue;
     const Command* command = find_command(commands, *request);
     if (command == nullptr) continue;
-    if (scope == Scope::kTopology && !kTopics[command->topic].in_topology) continue;
     outputs.push_back({&capture, command, std::move(*request), json_start(capture.text)});
   }
   std::ranges::sort(outputs, {},
@@ -177,20 +175,30 @@ bool is_beyond_topology(std::string_view command) {
   return known != nullptr && !show::kTopics[known->topic].in_topology;
 }
 
-void read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
+bool read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
                       std::vector<Note>& notes) {
-  if (device.os == kUnknownOs) return show::report_unknown_os(device, notes);
+  if (device.os == kUnknownOs) {
+    show::report_unknown_os(device, notes);
+    return true;
+  }
   const bool has_config = device.config && device.captures[*device.config].is_good_config();
   show::DeviceState state{.model = model, .has_config = has_config};
   size_t rank = 0;
+  bool whole = true;
   // The other commands are taken apart again once the names of the VRFs are known.
   for (const bool early : {true, false}) {
-    for (const show::Output& output : show::outputs_of(device, scope, model)) {
+    for (const show::Output& output : show::outputs_of(device, model)) {
       if ((output.command->topic <= show::kVrfs) != early) continue;
+      if (scope == Scope::kTopology && !show::kTopics[output.command->topic].in_topology) {
+        whole = false;
+        continue;
+      }
       show::Target target(state, output.request, rank++);
       show::read_output(output, target, notes);
     }
   }
+  model.settle_tables();
+  return whole;
 }
 
 }  // namespace trawl::ingest

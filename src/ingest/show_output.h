@@ -10,7 +10,8 @@ namespace trawl::ingest {
 bool is_beyond_topology(std::string_view command);
 
 /// Adds what a device's show output says to a model that already holds its configuration.
-void read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
+/// Returns false if the scope left out some output.
+bool read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
                       std::vector<Note>& notes);
 
 }  // namespace trawl::ingest

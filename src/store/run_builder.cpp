@@ -58,7 +58,8 @@ void RunBuilder::add_network(Word network, uint32_t devices) {
   end_unit();
 }
 
-inline RunBuilder::Column& RunBuilder::put(ColumnId id, uint32_t row, Word word) {
+[[gnu::always_inline]] inline RunBuilder::Column& RunBuilder::put(ColumnId id, uint32_t row,
+                                                                  Word word) {
   Column* known = columns_[id].get();
   Column& column = known != nullptr && known->open ? *known : begin_segment(id);
   const size_t index = column.segment_start + row;
@@ -93,12 +94,16 @@ void RunBuilder::end_unit() {
   open_.clear();
 }
 
-void RunBuilder::add(ColumnId id, uint32_t row, Word word) {
-  const ColumnSpec& spec = tree_[id];
-  if (word == kNull || spec.role == Role::kScalar) {
+[[gnu::always_inline]] inline void RunBuilder::add(ColumnId id, uint32_t row, Word word) {
+  if (word == kNull || tree_[id].role == Role::kScalar) {
     put(id, row, is_boxed(word) ? heap_ref(strings_.add(bytes_of(word))) : word);
-    return;
+  } else {
+    add_compound(id, row, word);
   }
+}
+
+void RunBuilder::add_compound(ColumnId id, uint32_t row, Word word) {
+  const ColumnSpec& spec = tree_[id];
   switch (spec.role) {
     case Role::kBody: return add_body(id, row, bytes_of(word));
     case Role::kOneOf:

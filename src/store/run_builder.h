@@ -32,6 +32,7 @@ class RunBuilder {
   struct Column;
 
   void add(ColumnId id, uint32_t row, Word word);
+  void add_compound(ColumnId id, uint32_t row, Word word);
   void add_fields(const ColumnSpec& spec, uint32_t row, Word record);
   void add_elements(const ColumnSpec& spec, uint32_t row, std::span<const Word> elements);
   void add_body(ColumnId id, uint32_t row, std::string_view body);

@@ -22,7 +22,7 @@ constexpr size_t kIpv6Bytes = 16;
   return number;
 }
 
-std::optional<IpAddress> parse_ipv4(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<uint32_t> parse_ipv4(std::string_view text) {
   uint32_t bits = 0;
   for (int part = 0; part < 4; ++part) {
     if (part > 0) {
@@ -34,7 +34,7 @@ std::optional<IpAddress> parse_ipv4(std::string_view text) {
     bits = bits << 8 | *number;
   }
   if (!text.empty()) return std::nullopt;
-  return IpAddress{false, bits};
+  return bits;
 }
 
 AddressBits from_network_order(const char* bytes) {
@@ -52,16 +52,33 @@ std::optional<IpAddress> parse_ipv6(std::string_view text) {
   return IpAddress{true, from_network_order(bytes.data())};
 }
 
-int hex_digit(char c) {
-  if (c >= '0' && c <= '9') return c - '0';
-  const int lower = c | 0x20;
-  return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+/// By byte, its value as a hexadecimal digit, or -1.
+constexpr auto kHexDigits = [] {
+  std::array<int8_t, 256> digits{};
+  digits.fill(-1);
+  for (int8_t value = 0; value < 16; ++value) {
+    digits["0123456789abcdef"[value]] = digits["0123456789ABCDEF"[value]] = value;
+  }
+  return digits;
+}();
+
+/// Twelve digits in groups. Negative if the text, which is of the right size, is anything else.
+template <size_t kGroup>
+int64_t mac_bits(std::string_view text, char separator) {
+  int64_t bits = 0;
+#pragma GCC unroll 12
+  for (size_t digit = 0; digit < 12; ++digit) {
+    const size_t at = digit + digit / kGroup;
+    if (digit > 0 && digit % kGroup == 0 && text[at - 1] != separator) return -1;
+    bits = bits << 4 | kHexDigits[static_cast<uint8_t>(text[at])];
+  }
+  return bits;
 }
 
 }  // namespace
 
 std::optional<IpAddress> parse_ip_address(std::string_view text) {
-  if (const auto address = parse_ipv4(text)) return address;
+  if (const auto bits = parse_ipv4(text)) return IpAddress{false, *bits};
   return text.find(':') == text.npos ? std::nullopt : parse_ipv6(text);
 }
 
@@ -79,19 +96,9 @@ std::optional<IpSubnet> parse_ip_subnet(std::string_view text) {
 std::optional<MacAddress> parse_mac_address(std::string_view text) {
   const bool dotted = text.size() == 14;
   if (!dotted && (text.size() != 17 || (text[2] != ':' && text[2] != '-'))) return std::nullopt;
-  const char separator = dotted ? '.' : text[2];
-  const size_t group = dotted ? 4 : 2;
-  MacAddress mac;
-  for (size_t i = 0, digits = 0; i < text.size(); ++i, ++digits) {
-    if (digits == group) {
-      if (text[i++] != separator) return std::nullopt;
-      digits = 0;
-    }
-    const int digit = hex_digit(text[i]);
-    if (digit < 0) return std::nullopt;
-    mac.bits = mac.bits << 4 | digit;
-  }
-  return mac;
+  const int64_t bits = dotted ? mac_bits<4>(text, '.') : mac_bits<2>(text, text[2]);
+  if (bits < 0) return std::nullopt;
+  return MacAddress{static_cast<uint64_t>(bits)};
 }
 
 Word box_ipv6(Arena& arena, AddressBits bits, std::optional<int> length) {

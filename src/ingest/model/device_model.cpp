@@ -59,6 +59,16 @@ Interface* Interfaces::find(std::string_view name) {
   return const_cast<Interface*>(std::as_const(*this).find(name));
 }
 
+void DeviceModel::settle_tables() {
+  mac_table.settle();
+  for (Interface& interface : interfaces) {
+    std::vector<ArpEntry>& entries = interface.neighbors;
+    const auto before = [](const ArpEntry& a, const ArpEntry& b) { return a.address < b.address; };
+    if (!std::ranges::is_sorted(entries, before)) std::ranges::stable_sort(entries, before);
+    entries.erase(std::ranges::unique(entries, {}, &ArpEntry::address).begin(), entries.end());
+  }
+}
+
 Vrf& DeviceModel::vrf(std::string_view name) {
   if (name.empty()) name = kDefaultVrf;
   const auto found = vrfs.find(name);

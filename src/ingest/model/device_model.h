@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "ingest/model/acl_rule.h"
+#include "ingest/model/mac_table.h"
 #include "ingest/model/vrf.h"
 
 namespace trawl::ingest {
@@ -43,18 +44,6 @@ struct Vlan {
   std::vector<std::string> members;
 };
 
-struct MacKey {
-  MacAddress address;
-  std::optional<int64_t> vlan;
-  friend auto operator<=>(const MacKey&, const MacKey&) = default;
-};
-
-struct MacEntry {
-  std::vector<std::string> interfaces;  ///< In any spelling.
-  bool is_static = false;
-  Constant source = "LOCAL";  ///< Of MacEntrySourceType.
-};
-
 /// What is known of one device. The configuration is read into it first, and then show output. An
 /// empty text or an unset optional is "not captured".
 struct DeviceModel {
@@ -69,13 +58,16 @@ struct DeviceModel {
 
   Interfaces interfaces;
   std::map<int64_t, Vlan> vlans;
-  std::map<MacKey, MacEntry> mac_table;
+  MacTable mac_table;
   std::map<std::string, Vrf, std::less<>> vrfs{{std::string(kDefaultVrf), {}}};
   std::vector<OspfNeighbor> ospf_neighbors;  ///< Of those that repeat, the first is kept.
   std::vector<AclRule> acl_rules;            ///< In order.
 
   /// Finds or adds. An empty name is the default VRF's.
   Vrf& vrf(std::string_view name);
+
+  /// Sorts the ARP and MAC tables, to which rows were added as they came, and removes repeats.
+  void settle_tables();
 };
 
 inline std::string_view vrf_name(const Interface& interface) {

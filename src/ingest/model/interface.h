@@ -11,6 +11,12 @@
 
 namespace trawl::ingest {
 
+/// From ARP or from neighbour discovery.
+struct ArpEntry {
+  IpAddress address;
+  MacAddress mac;
+};
+
 /// Lines of the configuration's text, from 0, in any order. Each stands for those beneath it too.
 using SourceLines = std::vector<uint32_t>;
 
@@ -71,9 +77,9 @@ struct Interface {
   std::string vrf;                  ///< Empty for the default one.
   std::vector<IpSubnet> addresses;  ///< Of both families, with their host bits. May repeat.
   std::vector<FhrpGroup> fhrp_groups;
-  std::vector<IpSubnet> gateway_addresses;    ///< Shared with other devices, outside any group.
-  std::map<IpAddress, MacAddress> neighbors;  ///< ARP and neighbour discovery.
-  Constant multicast_mode;                    ///< Of MulticastMode, for IPv4.
+  std::vector<IpSubnet> gateway_addresses;  ///< Shared with other devices, outside any group.
+  std::vector<ArpEntry> neighbors;          ///< Of those with one address, the first is kept.
+  Constant multicast_mode;                  ///< Of MulticastMode, for IPv4.
   std::optional<IpAddress> tunnel_source;
   std::optional<IpAddress> tunnel_destination;
   std::vector<std::string> inbound_acls;

@@ -2,7 +2,20 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
+
 namespace trawl::ingest {
+
+size_t RouteTable::HopHash::operator()(const NextHop& hop) const {
+  const AddressBits bits = hop.address ? hop.address->bits : 0;
+  uint64_t hash = hash_combine(hop.weight.value_or(0), static_cast<uint64_t>(bits >> 64));
+  hash = hash_combine(hash, static_cast<uint64_t>(bits));
+  for (const std::string* name : {&hop.interface, &hop.vrf}) {
+    if (!name->empty()) hash = hash_combine(hash, hash_bytes(*name));
+  }
+  for (const int64_t label : hop.pushed_labels) hash = hash_combine(hash, label);
+  return hash;
+}
 
 void RouteTable::add(const IpSubnet& prefix, const NextHop& hop, uint16_t source) {
   const auto [v6, bits] = prefix.first();

@@ -2,10 +2,10 @@
 
 #include <array>
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "ingest/model/constant.h"
@@ -53,9 +53,13 @@ class RouteTable {
     friend auto operator<=>(const Entry&, const Entry&) = default;
   };
 
+  struct HopHash {
+    size_t operator()(const NextHop& hop) const;
+  };
+
   std::array<std::vector<Entry>, 2> entries_;
   std::array<bool, 2> known_{};
-  std::map<NextHop, uint32_t> hop_numbers_;
+  std::unordered_map<NextHop, uint32_t, HopHash> hop_numbers_;
 };
 
 }  // namespace trawl::ingest

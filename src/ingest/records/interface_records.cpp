@@ -240,11 +240,11 @@ class InterfaceRecords {
     RecordBuilder info = record(v6 ? "IfaceIpv6Info" : "IfaceIpv4Info");
     set_addresses(info, "addresses", interface.addresses, v6);
     set_addresses(info, "fhrpAddresses", shared, v6);
-    info.set_each("neighbors", interface.neighbors, [&](const auto& entry) {
-      if (entry.first.v6 != v6) return kNull;
+    info.set_each("neighbors", interface.neighbors, [&](const ArpEntry& entry) {
+      if (entry.address.v6 != v6) return kNull;
       return record("ArpEntry")
-          .set_address("ip", entry.first)
-          .set("linkLayerAddress", static_cast<Word>(entry.second.bits))
+          .set_address("ip", entry.address)
+          .set("linkLayerAddress", static_cast<Word>(entry.mac.bits))
           .build();
     });
     if (!interface.fhrp_groups.empty()) {

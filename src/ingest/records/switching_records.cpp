@@ -73,27 +73,29 @@ std::vector<Word> carried_vlan_records(const DeviceModel& model, Arena& arena) {
 }
 
 Word mac_table_record(const DeviceModel& model, Arena& arena) {
-  std::unordered_map<std::string_view, Word> ports;
-  const auto port = [&](std::string_view name) {
-    const auto [made, added] = ports.try_emplace(name);
-    if (!added) return made->second;
-    const InterfacePlace place = place_of(model.interfaces, name);
-    return made->second = RecordBuilder("MacEntryInterfaceInfo", arena)
-                              .set_text("interfaceName", place.iface)
-                              .set_known_text("subinterfaceName", place.subinterface)
-                              .build();
-  };
-  const auto entry = [&](const std::pair<const MacKey, MacEntry>& each) {
+  std::vector<Word> port_lists;
+  for (const std::vector<std::string>& names : model.mac_table.port_lists) {
+    const NewWords list = allocate_list(arena, names.size());
+    std::ranges::transform(names, list.parts.begin(), [&](std::string_view name) {
+      const InterfacePlace place = place_of(model.interfaces, name);
+      return RecordBuilder("MacEntryInterfaceInfo", arena)
+          .set_text("interfaceName", place.iface)
+          .set_known_text("subinterfaceName", place.subinterface)
+          .build();
+    });
+    port_lists.push_back(names.empty() ? kNull : list.word);
+  }
+  const auto entry = [&](const MacTable::Entry& each) {
     return RecordBuilder("MacEntry", arena)
-        .set("macAddress", static_cast<Word>(each.first.address.bits))
-        .set_number("vlan", each.first.vlan)
-        .set_each("interfaces", each.second.interfaces, port)
-        .set_constant("entryType", each.second.is_static ? "STATIC" : "DYNAMIC")
-        .set_constant("sourceType", each.second.source)
+        .set("macAddress", static_cast<Word>(each.address.bits))
+        .set_number("vlan", each.vlan)
+        .set("interfaces", port_lists[each.ports])
+        .set_constant("entryType", each.is_static ? "STATIC" : "DYNAMIC")
+        .set_constant("sourceType", each.source())
         .build();
   };
   return RecordBuilder("NetworkInstanceFdb", arena)
-      .set_each("macEntries", model.mac_table, entry)
+      .set_each("macEntries", model.mac_table.entries, entry)
       .build();
 }
 

@@ -123,9 +123,7 @@ RowSink arp_sink(Target& target) {
     if (!address || !mac || mac->bits == 0) return;
     Interface* interface =
         row.has("interface") ? target.interface(row) : interface_towards(target, row, *address);
-    if (interface == nullptr) return;
-    // Tables are mostly in order.
-    interface->neighbors.emplace_hint(interface->neighbors.end(), *address, *mac);
+    if (interface != nullptr) interface->neighbors.push_back({*address, *mac});
   };
 }
 

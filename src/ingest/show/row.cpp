@@ -10,20 +10,22 @@ std::optional<int64_t> Row::number(Field field) const {
 
 std::optional<IpAddress> Row::address(Field field) const {
   const auto without_zone = [](std::string_view text) {
-    const std::optional<IpAddress> plain = parse_ip_address(text);
-    return plain ? plain : parse_ip_address(text.substr(0, text.find_first_of("%+")));
+    std::optional<IpAddress> address = parse_ip_address(text);
+    if (!address) address = parse_ip_address(text.substr(0, text.find_first_of("%+")));
+    return address;
   };
   return read(field, without_zone, "an IP address");
 }
 
 std::optional<IpSubnet> Row::subnet(Field field) const {
   const auto parse = [](std::string_view text) {
-    const std::optional<IpSubnet> subnet = parse_ip_subnet(text);
+    std::optional<IpSubnet> subnet = parse_ip_subnet(text);
     if (subnet) return subnet;
     // Old FRR escapes the slash twice in JSON.
     std::string plain(text);
     std::erase(plain, '\\');
-    return parse_ip_subnet(plain);
+    subnet = parse_ip_subnet(plain);
+    return subnet;
   };
   return read(field, parse, "an address with a prefix length");
 }

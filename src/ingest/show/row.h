@@ -22,9 +22,8 @@ class Row {
   template <typename Parse>
   auto read(Field field, Parse parse, std::string_view expected) const {
     using Result = decltype(parse(expected));
-    if (!has(field)) return Result();
-    Result result = parse((*this)[field]);
-    if (!result) report(field, std::string("is not ").append(expected));
+    Result result = has(field) ? parse((*this)[field]) : Result();
+    if (!result && has(field)) report(field, std::string("is not ").append(expected));
     return result;
   }
 

@@ -14,7 +14,10 @@ class RowPattern::Compiler {
     const bool indented = take('_');
     sequence();
     add(Op::kAccept);
-    for (size_t at = steps_.size(); at-- > 0;) steps_[at].first = first_bytes(at);
+    for (size_t at = add(Op::kReject); at-- > 0;) {
+      steps_[at].first = first_of(at);
+      steps_[at].op == Op::kFork ? find_ways(at) : find_onward(at);
+    }
     if (!indented) pattern_.first_[0] = steps_[0].first;
     if (!flush) pattern_.first_[1] = steps_[0].first;
   }
@@ -102,19 +105,57 @@ class RowPattern::Compiler {
   }
 
   /// The steps after this one must have theirs already.
-  std::bitset<256> first_bytes(size_t at) const {
-    std::bitset<256> bytes;
+  Ahead first_of(size_t at) const {
+    Ahead bytes;
     switch (const Step& step = steps_[at]; step.op) {
       case Op::kLiteral: return bytes.set(static_cast<uint8_t>(step.text[0]));
-      case Op::kShape: return first_bytes_of(step.shape);
+      case Op::kShape: return widened(first_bytes_of(step.shape));
+      case Op::kWord: return bytes.set().reset(kBytes).reset(' ').reset(',');
+      case Op::kText: return bytes.set().set(kBytes, steps_[at + 1].first[kBytes]);
       case Op::kFork: return steps_[at + 1].first | steps_[step.number].first;
       case Op::kJump: return steps_[step.number].first;
-      case Op::kBlanks: return bytes.set(' ').set('\t').set('\n') | steps_[at + 1].first;
+      case Op::kBlanks: return bytes.set(' ').set('\t').set('\r').set('\n') | steps_[at + 1].first;
       case Op::kConstant:
       case Op::kMark: return steps_[at + 1].first;
-      case Op::kEnd: return bytes;
+      case Op::kEnd: return bytes.set(kBytes);
       default: return bytes.set();
     }
+  }
+
+  static Ahead widened(const std::bitset<kBytes>& bytes) {
+    Ahead wide;
+    for (size_t byte = 0; byte < kBytes; ++byte) wide[byte] = bytes[byte];
+    return wide;
+  }
+
+  /// Lets a match pass a whole chain of alternatives that cannot apply in one look-up.
+  void find_ways(size_t fork) {
+    const size_t near = past_jumps(fork + 1);
+    const size_t far = past_jumps(steps_[fork].number);
+    std::vector<uint16_t>& ways = steps_[fork].ways;
+    ways.assign(kBytes + 1, steps_.size() - 1);
+    for (size_t ahead = 0; ahead <= kBytes; ++ahead) {
+      if (!steps_[fork].first[ahead]) continue;
+      const size_t way = steps_[near].first[ahead] ? near : far;
+      if (way == near && steps_[far].first[ahead]) {
+        ways[ahead] = fork;
+      } else {
+        ways[ahead] = steps_[way].op == Op::kFork ? steps_[way].ways[ahead] : way;
+      }
+    }
+  }
+
+  void find_onward(size_t at) {
+    Step& step = steps_[at];
+    size_t next = past_jumps(step.op == Op::kJump ? at : at + 1);
+    step.takes_blanks = steps_[next].op == Op::kBlanks;
+    if (step.takes_blanks) next = past_jumps(next + 1);
+    step.onward = next - at;
+  }
+
+  size_t past_jumps(size_t at) const {
+    while (steps_[at].op == Op::kJump) at = steps_[at].number;
+    return at;
   }
 
   std::string_view rest_;
@@ -142,39 +183,48 @@ class RowPattern::Matcher {
 
   bool follow(const Step* step, size_t at) {
     while (at != kNoMatch) {
-      switch (step->op) {
-        case Op::kAccept: return true;
-        case Op::kText: return text(step, at);
-        case Op::kFork:
-          if (is_worth_trying(step + 1, at) && attempt(step + 1, at)) return true;
-          [[fallthrough]];
-        case Op::kJump: step = steps_ + step->number; break;
-        case Op::kLiteral: at = after_literal((step++)->text, at); break;
-        case Op::kBlanks:
-          at = after_blanks(at);
-          ++step;
-          break;
-        default: at = advance(*step++, at);
+      // The commonest steps are tested for in their usual order, which a processor predicts better
+      // than the jump of a switch.
+      if (step->op == Op::kFork) {
+        step = steps_ + step->ways[ahead(at)];
+        if (step->op == Op::kFork) {
+          if (attempt(step + 1, at)) return true;
+          step = steps_ + step->number;
+          continue;
+        }
       }
+      if (step->op == Op::kLiteral) {
+        at = after_literal(step->text, at);
+      } else if (step->op == Op::kShape) {
+        at = keep(*step, at, step->shape({text_.data() + at, text_.size() - at}));
+      } else if (step->op == Op::kAccept) {
+        return true;
+      } else if (step->op == Op::kText) {
+        return text(step, at);
+      } else if (step->op != Op::kJump) {
+        at = advance(*step, at);
+      }
+      if (step->takes_blanks && at != kNoMatch) at = after_blanks(at);
+      step += step->onward;
     }
     return false;
   }
 
-  bool is_worth_trying(const Step* step, size_t at) const {
-    return at == text_.size() || step->first[static_cast<uint8_t>(text_[at])];
+  size_t ahead(size_t at) const {
+    return at == text_.size() ? kBytes : static_cast<uint8_t>(text_[at]);
   }
 
   /// Where a step that has no choice to make ends.
   [[gnu::always_inline]] size_t advance(const Step& step, size_t at) {
     const std::string_view rest(text_.data() + at, text_.size() - at);
     switch (step.op) {
-      case Op::kShape: return keep(step, at, step.shape(rest));
+      case Op::kBlanks: return after_blanks(at);
+      case Op::kReject: return kNoMatch;
       case Op::kWord: return keep(step, at, word_size(rest, *after(&step)));
       case Op::kCell:
       case Op::kClipped: return cell(step, at);
-      case Op::kConstant: taken_.push_back({step.field, step.text}); return at;
-      case Op::kMark: taken_.push_back({std::nullopt, rest}); return at;
-
+      case Op::kConstant: taken_.add(step.field, step.text); return at;
+      case Op::kMark: taken_.add(std::nullopt, rest); return at;
       default: return rest.empty() ? at : kNoMatch;
     }
   }
@@ -209,7 +259,7 @@ class RowPattern::Matcher {
   size_t keep(const Step& step, size_t at, size_t size) {
     if (size == 0) return kNoMatch;
     budget_ -= static_cast<int64_t>(size);
-    if (step.field) taken_.push_back({step.field, {text_.data() + at, size}});
+    if (step.field) taken_.add(step.field, {text_.data() + at, size});
     return at + size;
   }
 
@@ -219,7 +269,7 @@ class RowPattern::Matcher {
     while (step.op == Op::kCell && end > at && end < text_.size() && !is_blank(text_[end - 1])) {
       ++end;
     }
-    if (step.field) taken_.push_back({step.field, trim(text_.substr(at, end - at))});
+    if (step.field) taken_.add(step.field, trim(text_.substr(at, end - at)));
     return end;
   }
 
@@ -237,7 +287,7 @@ class RowPattern::Matcher {
   bool text(const Step* step, size_t at) {
     const Step* next = after(step);
     const size_t slot = taken_.size();
-    if (step->field) taken_.push_back({step->field, {}});
+    if (step->field) taken_.add(step->field, {});
     const bool to_end = ends_pattern(next);
     for (size_t end = std::max(at + step->number, to_end ? text_.size() : 0);
          end <= text_.size() && budget_ > 0; ++end) {
@@ -246,7 +296,7 @@ class RowPattern::Matcher {
         budget_ -= static_cast<int64_t>(found - end);
         end = found;
       }
-      if (!is_worth_trying(next, end) || !attempt(next, end)) continue;
+      if (!next->first[ahead(end)] || !attempt(next, end)) continue;
       if (step->field) taken_[slot].text = trim(text_.substr(at, end - at));
       return true;
     }

@@ -19,7 +19,11 @@ struct Taken {
 /// A list of bounded length, which costs less to add to than a vector.
 class TakenList {
  public:
-  void push_back(const Taken& taken) { items_.at(size_++) = taken; }
+  void add(std::optional<Field> field, std::string_view text) {
+    Taken& added = items_.at(size_++);
+    added.field = field;
+    added.text = text;
+  }
   void resize(size_t fewer) { size_ = fewer; }
   size_t size() const { return size_; }
   Taken& operator[](size_t index) { return items_[index]; }
@@ -90,25 +94,32 @@ class RowPattern {
     kMark,
     kFork,
     kJump,
-
     kEnd,
     kAccept,
+    kReject,
   };
+
+  /// A set of bytes, and after them the line's end.
+  using Ahead = std::bitset<kBytes + 1>;
 
   struct Step {
     Op op;
     std::optional<Field> field;
-    size_t number = 0;  ///< The step to go to, or a cell's column.
+    bool takes_blanks = false;  ///< Whether it does the work of a kBlanks that follows it, too.
+    uint32_t onward = 0;        ///< How far the next step is, past those blanks and any jumps.
+    size_t number = 0;          ///< The step to go to, or a cell's column.
     Shape shape = nullptr;
     std::string text;
-    std::bitset<256> first;  ///< The bytes that a match from here may start with.
+    Ahead first;  ///< What a match from here may start with.
+    /// Of a fork: by what is ahead, the step to go on with. Itself, if both ways must be tried.
+    std::vector<uint16_t> ways;
   };
 
   class Compiler;
   class Matcher;
 
   std::vector<Step> steps_;
-  std::array<std::bitset<256>, 2> first_;  ///< Of a line that is not indented, and of one that is.
+  std::array<Ahead, 2> first_;  ///< Of a line that is not indented, and of one that is.
 };
 
 }  // namespace trawl::ingest::show

@@ -1,7 +1,8 @@
 #include "ingest/show/shapes.h"
 
 #include <algorithm>
-#include <functional>
+#include <array>
+#include <cstdint>
 #include <map>
 
 #include "base/blanks.h"
@@ -11,7 +12,7 @@ namespace {
 
 /// Where the run of characters that pass `test`, starting at `from`, ends.
 template <typename Test>
-[[gnu::always_inline]] inline size_t run(std::string_view text, Test test, size_t from = 0) {
+[[gnu::always_inline]] inline size_t run(std::string_view text, const Test& test, size_t from = 0) {
   while (from < text.size() && test(text[from])) ++from;
   return from;
 }
@@ -22,11 +23,26 @@ std::bitset<256> bytes_that(bool (*test)(char)) {
   return bytes;
 }
 
-bool is_hex(char c) { return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); }
-bool is_separator(char c) { return c == ',' || is_blank(c); }
-bool is_in_name(char c) {
+constexpr bool is_hex(char c) { return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); }
+
+/// A test of bytes as a table, which has no branches to mispredict.
+class ByteClass {
+ public:
+  explicit constexpr ByteClass(bool (*test)(char)) {
+    for (size_t c = 0; c < has_.size(); ++c) has_[c] = test(static_cast<char>(c));
+  }
+  bool operator()(char c) const { return has_[static_cast<uint8_t>(c)]; }
+
+ private:
+  std::array<bool, 256> has_{};
+};
+
+constexpr ByteClass kSeparator([](char c) { return c == ',' || is_blank(c); });
+constexpr ByteClass kInItem([](char c) { return c != ',' && !is_blank(c); });
+constexpr ByteClass kInAddress([](char c) { return is_hex(c) || c == '.' || c == ':'; });
+constexpr ByteClass kInName([](char c) {
   return is_letter(c) || is_digit(c) || c == '/' || c == '.' || c == '-' || c == ':' || c == '_';
-}
+});
 
 size_t number(std::string_view text) { return run(text, is_digit); }
 size_t letters(std::string_view text) { return run(text, is_letter); }
@@ -43,7 +59,7 @@ size_t mac(std::string_view text) {
   constexpr size_t kDotted = 14;
   constexpr size_t kWithColons = 17;
   if (text.size() < kDotted || (text[4] != '.' && text[2] != ':')) return 0;
-  const size_t end = run(text, [](char c) { return is_hex(c) || c == '.' || c == ':'; });
+  const size_t end = run(text, kInAddress);
   const bool whole = end == kDotted ? text[9] == '.' : end == kWithColons && text[14] == ':';
   return whole ? end : 0;
 }
@@ -55,8 +71,7 @@ size_t address(std::string_view text) {
     end = run(text, is_digit, end + 1);
   }
   if (dots > 0) return dots == 3 ? end : 0;
-  const std::string_view v6 =
-      text.substr(0, run(text, [](char c) { return is_hex(c) || c == ':' || c == '.'; }));
+  const std::string_view v6 = text.substr(0, run(text, kInAddress));
   return v6.find("::") != v6.npos || std::ranges::count(v6, ':') == 7 ? v6.size() : 0;
 }
 
@@ -67,7 +82,7 @@ size_t prefix(std::string_view text) {
 
 size_t name(std::string_view text) {
   if (text.empty() || !is_letter(text[0])) return 0;
-  const size_t end = run(text, is_in_name);
+  const size_t end = run(text, kInName);
   return text[end - 1] == ':' ? end - 1 : end;
 }
 
@@ -80,7 +95,7 @@ size_t spaced_port(std::string_view text) {
   const size_t family = letters(text);
   const bool spaced =
       family > 0 && family + 1 < text.size() && text[family] == ' ' && is_digit(text[family + 1]);
-  return spaced ? run(text, is_in_name, family + 1) : port(text);
+  return spaced ? run(text, kInName, family + 1) : port(text);
 }
 
 size_t ports(std::string_view text) {
@@ -175,8 +190,8 @@ std::bitset<256> first_bytes_of(Shape shape) {
 }
 
 std::string_view take_item(std::string_view& list) {
-  list.remove_prefix(run(list, is_separator));
-  const std::string_view item = list.substr(0, run(list, std::not_fn(is_separator)));
+  list.remove_prefix(run(list, kSeparator));
+  const std::string_view item = list.substr(0, run(list, kInItem));
   list.remove_prefix(item.size());
   return item;
 }

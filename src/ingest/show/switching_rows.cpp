@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/hash.h"
 #include "base/number_text.h"
 #include "ingest/model/interface_name.h"
 #include "ingest/show/shapes.h"
@@ -34,6 +35,11 @@ void for_each_port(std::string_view list, Visit visit) {
   }
 }
 
+struct TextHash {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming): the library's name.
+  size_t operator()(std::string_view text) const { return hash_bytes(text); }
+};
+
 class MacSink {
  public:
   explicit MacSink(DeviceModel& model) : model_(model) {
@@ -43,19 +49,37 @@ class MacSink {
   void operator()(const Row& row) {
     const std::optional<MacAddress> mac = row.mac("mac");
     if (!mac) return;
-    MacEntry& entry = model_.mac_table[{*mac, vlan_of(row)}];
     if (row["type"] != type_) {
       type_ = row["type"];
       is_static_ = is_among(type_, "static* system permanent secure* self s sl se p");
     }
-    entry.is_static = is_static_;
-    for_each_port(row["ports"], [&](std::string_view port) {
-      if (is_among(port, "vx* nve* vtep*")) entry.source = "VXLAN";
-      if (std::ranges::count(entry.interfaces, port) == 0) entry.interfaces.emplace_back(port);
-    });
+    const Ports ports = ports_in(row["ports"]);
+    model_.mac_table.entries.push_back({.address = *mac,
+                                        .vlan = vlan_of(row),
+                                        .ports = ports.list,
+                                        .is_static = is_static_,
+                                        .is_tunnelled = ports.has_tunnel});
   }
 
  private:
+  struct Ports {
+    uint32_t list = 0;
+    bool has_tunnel = false;
+  };
+
+  /// A table has many rows for each port, so each list is taken apart once.
+  Ports ports_in(std::string_view text) {
+    if (const auto found = ports_.find(text); found != ports_.end()) return found->second;
+    Ports ports{.list = static_cast<uint32_t>(model_.mac_table.port_lists.size())};
+    std::vector<std::string>& names = model_.mac_table.port_lists.emplace_back();
+    for_each_port(text, [&](std::string_view port) {
+      ports.has_tunnel = ports.has_tunnel || is_among(port, "vx* nve* vtep*");
+      if (std::ranges::count(names, port) == 0) names.emplace_back(port);
+    });
+    ports_.emplace(text, ports);
+    return ports;
+  }
+
   std::optional<int64_t> vlan_of(const Row& row) const {
     if (!row.has("name")) return parse_integer(row["vlan"]);
     const auto found = vlan_by_name_.find(row["name"]);
@@ -65,6 +89,7 @@ class MacSink {
 
   DeviceModel& model_;
   std::map<std::string_view, int64_t> vlan_by_name_;
+  std::unordered_map<std::string, Ports, TextHash, std::equal_to<>> ports_;
   std::string type_;  ///< Of the last row, which is mostly that of the next.
   bool is_static_ = false;
 };

@@ -1,5 +1,7 @@
 #include "ingest/show/target.h"
 
+#include <algorithm>
+
 #include "base/number_text.h"
 #include "ingest/model/interface_name.h"
 #include "ingest/show/values.h"
@@ -60,7 +62,8 @@ Interface* Target::interface_named(std::string_view name) {
   if (name == last_name_) return last_interface_;
   last_name_ = name;
   // `Gig 0/1` is one name, but `Vlan10, Ethernet1` and `irb.10 [ae0.0]` go on to name another.
-  std::string spelling(name.substr(0, name.find_first_of(",[")));
+  std::string spelling(name.begin(),
+                       std::ranges::find_if(name, [](char c) { return c == ',' || c == '['; }));
   std::erase(spelling, ' ');
   if (const size_t colon = spelling.rfind(':');
       colon != spelling.npos && parse_ip_address(spelling.substr(colon + 1))) {

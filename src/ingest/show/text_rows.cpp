@@ -35,7 +35,8 @@ class TextReader {
   const Rule* match(std::string_view line) {
     if (line.empty()) return nullptr;
     taken_.resize(0);
-    const RowPattern::Line subject{line, indent_of(line), columns_};
+    indent_ = line.size() - trim_start(line).size();
+    const RowPattern::Line subject{line, indent_, columns_};
     for (const Rule* rule : candidates(subject)) {
       const bool applies = rule->section.empty() || rule->section == row_["section"];
       if (applies && rule->pattern.matches(subject, taken_)) return rule;
@@ -52,8 +53,6 @@ class TextReader {
     }
     return *rules;
   }
-
-  static size_t indent_of(std::string_view line) { return line.size() - trim_start(line).size(); }
 
   /// Lengthens `line` by lines from `rest` until it is an entry. Takes none if it never is.
   const Rule* join(std::string_view& line, std::string_view& rest) {
@@ -79,7 +78,7 @@ class TextReader {
       case kEntry:
       case kItem:
         open(role);
-        row_.indent = indent_of(line);
+        row_.indent = indent_;
         return store(true);
       case kDetail: pending_ = true; return store(false);
       case kColumns:
@@ -127,6 +126,7 @@ class TextReader {
   const RowSink& sink_;
   std::array<std::optional<std::vector<const Rule*>>, RowPattern::kStarts> by_start_;
   TakenList taken_;
+  size_t indent_ = 0;  ///< Of the line that was last matched.
   std::vector<size_t> columns_;
   Role level_ = kHeading;  ///< The deepest that is open.
   size_t item_mark_ = 0;

@@ -110,9 +110,9 @@ std::vector<std::string> model_lines(DeviceModel& model) {
   }
   for (const Interface& interface : model.interfaces) lines.interface(interface);
   for (const auto& [id, vlan] : model.vlans) lines.add("vlan", id, vlan.name, vlan.members);
-  for (const auto& [key, entry] : model.mac_table) {
-    lines.add("mac", key.address, key.vlan, entry.is_static ? "static" : "", entry.interfaces,
-              entry.source == "LOCAL" ? "" : entry.source);
+  for (const MacTable::Entry& entry : model.mac_table.entries) {
+    lines.add("mac", entry.address, entry.vlan, entry.is_static ? "static" : "",
+              model.mac_table.port_lists[entry.ports], entry.is_tunnelled ? entry.source() : "");
   }
   for (const OspfNeighbor& peer : model.ospf_neighbors) {
     lines.add("ospf", peer.interface, peer.router_id, peer.address, peer.role,
