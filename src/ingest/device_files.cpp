@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <deque>
 #include <map>
 
 #include "ingest/capture/command.h"
 #include "ingest/capture/grouping.h"
 #include "ingest/capture/os_detection.h"
+#include "ingest/capture/text_search.h"
 #include "ingest/device_record.h"
 #include "ingest/record_builder.h"
 #include "ingest/router_db.h"
@@ -47,9 +47,8 @@ std::vector<FilePart> parts_of(const FileCaptures& read, const FilePart& whole) 
 bool is_misnamed_config(const FileCaptures& read) {
   if (read.captures.size() != 1) return false;
   const Capture& only = read.captures.front();
-  return only.host.empty() && !may_show_config(only.command) &&
-         std::strstr(only.text.c_str(), "name") != nullptr && looks_like_config(only.text) &&
-         !configured_hostname(only.text).empty();
+  return only.host.empty() && !may_show_config(only.command) && contains(only.text, "name") &&
+         looks_like_config(only.text) && !configured_hostname(only.text).empty();
 }
 
 bool is_in_topology(const FilePart& part) {

@@ -8,6 +8,7 @@
 #include "base/blanks.h"
 #include "ingest/capture/command.h"
 #include "ingest/capture/config_signs.h"
+#include "ingest/capture/text_search.h"
 
 namespace trawl::ingest {
 namespace {
@@ -51,7 +52,7 @@ std::optional<Prompt> parse_heading(std::string_view line) {
 
 std::vector<Prompt> possible_prompts(std::string_view text) {
   std::vector<Prompt> prompts;
-  if (!has_prompt_mark(text) && text.find("show ") == text.npos) return prompts;
+  if (!has_prompt_mark(text) && !contains(text, "show ")) return prompts;
   uint32_t line = 0;
   for (std::string_view rest = text; !rest.empty(); ++line) {
     const size_t start = text.size() - rest.size();

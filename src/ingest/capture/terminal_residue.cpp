@@ -8,6 +8,7 @@
 
 #include "base/blanks.h"
 #include "base/utf8.h"
+#include "ingest/capture/text_search.h"
 
 namespace trawl::ingest {
 namespace {
@@ -21,7 +22,7 @@ bool has_terminal_codes(std::string_view text) {
 }
 
 bool mentions_more(std::string_view text) {
-  return text.find("More") != text.npos || text.find("(more") != text.npos;
+  return contains(text, "More") || contains(text, "(more");
 }
 
 /// One line of a terminal's screen.
