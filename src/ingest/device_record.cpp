@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/blanks.h"
 #include "base/decode_text.h"
 #include "ingest/capture/command.h"
 #include "ingest/configuration.h"
@@ -40,11 +41,19 @@ DeviceModel blank_model(const CapturedDevice& device) {
   return {.os = device.os, .hostname = device.hostname};
 }
 
+/// A remark such as `% Network not in table` may also follow output that is good.
+bool is_failure(const Capture& output) {
+  constexpr int kOpeningLines = 3;
+  const std::optional<BackupFailure> failure = backup_failure(output.text);
+  if (!failure || failure->error != "UNKNOWN") return failure.has_value();
+  std::string_view rest = output.text;
+  for (int line = 0; line < kOpeningLines; ++line) take_line(rest = trim_start(rest));
+  return backup_failure(output.text.substr(0, output.text.size() - rest.size())).has_value();
+}
+
 /// Whether every command's output is empty or an error message.
 bool has_only_failures(const CapturedDevice& device) {
-  return !device.captures.empty() && std::ranges::all_of(device.captures, [](const Capture& each) {
-    return backup_failure(each.text).has_value();
-  });
+  return !device.captures.empty() && std::ranges::all_of(device.captures, is_failure);
 }
 
 /// Reads the configuration into the model and the record's `files`, and gives the
