@@ -58,13 +58,13 @@ void* MemoryBudget::do_allocate(size_t bytes, size_t alignment) {
 void* MemoryBudget::Spilling::do_allocate(size_t bytes, size_t alignment) {
   if (void* memory = budget_.allocate_within(budget_.limit_ / 2, bytes, alignment)) return memory;
   std::call_once(budget_.spill_started_, [&] { budget_.spill_ = std::make_unique<SpillFile>(); });
-  budget_.spilled_.fetch_add(bytes, std::memory_order_release);
+  budget_.spilled_.store(true, std::memory_order_release);
   return budget_.spill_->map(bytes);
 }
 
 void MemoryBudget::do_deallocate(void* memory, size_t bytes, size_t alignment) {
   if (bytes >= kLeastCounted) {
-    if (spilled_.load(std::memory_order_acquire) > 0 && spill_->unmap(memory)) return;
+    if (spilled_.load(std::memory_order_acquire) && spill_->unmap(memory)) return;
     used_.fetch_sub(bytes, std::memory_order_relaxed);
   }
   std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);

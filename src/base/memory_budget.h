@@ -23,9 +23,6 @@ class MemoryBudget final : public std::pmr::memory_resource {
   /// pages of a temporary file instead. Either resource frees what the other allocated.
   std::pmr::memory_resource* spilling() { return &spilling_; }
 
-  /// How many bytes have gone to that file.
-  size_t spilled() const { return spilled_.load(std::memory_order_relaxed); }
-
  private:
   class Spilling final : public std::pmr::memory_resource {
    public:
@@ -55,7 +52,7 @@ class MemoryBudget final : public std::pmr::memory_resource {
   Spilling spilling_{*this};
   std::once_flag spill_started_;
   std::unique_ptr<SpillFile> spill_;
-  std::atomic<size_t> spilled_ = 0;
+  std::atomic<bool> spilled_ = false;
   std::atomic<size_t> used_ = 0;
 };
 

@@ -60,9 +60,6 @@ inline bool contains(const Plan& plan, Op op) {
   return any_node(plan, [&](const Expr& expr) { return expr.is(op); });
 }
 
-/// Whether the query, or a declaration that it uses, mentions `network`.
-inline bool reads_network(const Plan& plan) { return contains(plan, Op::kNetwork); }
-
 /// The variables that a node reads but does not bind, each once.
 std::vector<const Variable*> free_variables(const Expr& expr);
 

@@ -83,7 +83,10 @@ KeyTable::KeyTable(std::span<const TypeRef> types, const View& view, Arena& aren
       view_(view),
       arena_(arena),
       words_(types.size(), arena.memory()),
-      representatives_(types.size()) {}
+      representatives_(types.size()) {
+  for (const TypeRef type : types)
+    never_boxed_.push_back(type->is(TypeKind::kBool) || type->is_enum());
+}
 
 KeyTable::~KeyTable() = default;
 
@@ -106,7 +109,8 @@ Vector KeyTable::represent(size_t column, Vector values, size_t rows, Arena& scr
   const TypeRef type = types_[column];
   auto& known = representatives_[column];
   if (known == nullptr) {
-    if (type->orders_as_words() && none_boxed(values.distinct_part(rows))) return values;
+    if (never_boxed_[column] || (type->orders_as_words() && none_boxed(values.distinct_part(rows))))
+      return values;
     known = std::make_unique<Representatives>(type, view_, arena_);
     for (size_t id = 0; id < size(); ++id) {
       if (key(id)[column] != kNull) known->add(key(id)[column]);

@@ -38,6 +38,7 @@ class KeyTable {
   Vector represent_known(size_t column, Vector values, size_t rows, Arena& scratch) const;
 
   std::vector<TypeRef> types_;
+  std::vector<bool> never_boxed_;
   const View& view_;
   Arena& arena_;
   WordTable words_;
