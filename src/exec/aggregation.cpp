@@ -43,6 +43,7 @@ class Partial {
       contenders.emplace(aggregation_.measures[0].type, top->descending, top->rows, base_.view(),
                          base_.arena());
     Stream stream(aggregation_.pipeline, base_, tickets, leads);
+    size_t rows_seen = 0;
     while (!stream.done()) {
       Frame* frame = stream.step();
       if (frame == nullptr) continue;
@@ -54,7 +55,12 @@ class Partial {
         frame = &frame->select(rows);
       }
       add(*frame, stream.outputs(*frame), stream.ticket());
-      if (tickets != nullptr) note_batch(stream.ticket());
+      if (tickets == nullptr) continue;
+      note_batch(stream.ticket());
+      // While most keys are new, merging would cost as much as a helper saves.
+      rows_seen += frame->rows();
+      if (leads && table_ != nullptr)
+        base_.worker().crew->set_reluctant(table_->size() * 2 > rows_seen);
     }
   }
 

@@ -9,6 +9,7 @@
 namespace trawl::exec {
 namespace {
 
+constexpr Clock::duration kReluctance = std::chrono::microseconds(1000);
 constexpr auto kTimeToStartThePool = std::chrono::microseconds(600);
 std::atomic<bool> pool_started = false;
 
@@ -84,7 +85,8 @@ void Crew::poll() {
       throw Error(Error::Kind::kCancelled, "another thread failed");
     }
   }
-  if (!called_ && Clock::now() >= call_at_) call_helpers();
+  if (called_) return;
+  if (Clock::now() >= call_at_ + (reluctant_ ? kReluctance : Clock::duration())) call_helpers();
 }
 
 void Crew::call_helpers() {

@@ -29,6 +29,10 @@ class Crew {
   /// Throws if another member has failed, and calls in the helpers once it is time.
   void poll();
 
+  /// For the caller to say, while it works alone, that help would gain little just now. It is then
+  /// called only once the work has gone on for a good while.
+  void set_reluctant(bool reluctant) { reluctant_ = reluctant; }
+
   bool has_helpers() const { return roster_ != nullptr; }
 
  private:
@@ -46,6 +50,7 @@ class Crew {
   Clock::time_point call_at_;
   const Task& task_;
   bool called_;
+  bool reluctant_ = false;
   std::shared_ptr<Roster> roster_;
   std::atomic<bool> failed_ = false;
   std::exception_ptr error_;

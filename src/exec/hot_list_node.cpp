@@ -27,25 +27,29 @@ class HotListNode final : public Node {
 
   Column evaluate(Frame& frame) const override {
     const Column lists = lists_->evaluate(frame);
+    Lists& known = lists_of(frame.worker());
+    // Most joins have only short lists, so until a long one turns up, a few batches are a sample.
+    constexpr size_t kSampled = 8;
+    if (known.indexes.empty() && known.batches++ % kSampled != 0) return lists;
     const std::span<const Word> words = lists.words(frame.rows(), frame.arena());
     const auto [least, greatest] = range_of(words);
     if (!is_inline(least) || column_of(least) != column_of(greatest)) return lists;
     const std::span<Word> begins = frame.new_words();
-    const std::span<Word> ends = frame.new_words();
-    frame.view().bounds_at(column_of(least), words, begins.data(), ends.data());
+    const std::span<Word> lengths = frame.new_words();
+    frame.view().bounds_at(column_of(least), words, begins.data(), lengths.data());
 
+    std::ranges::transform(lengths, begins, lengths.begin(), std::minus());
+    if (range_of(lengths).greatest < static_cast<Word>(long_list(frame.worker()))) return lists;
     auto* rows = frame.arena().allocate<uint32_t>(frame.rows());
     size_t count = 0;
     for (uint32_t row = 0, least_long = long_list(frame.worker()); row < frame.rows(); ++row) {
       rows[count] = row;
-      count += ends[row] - begins[row] >= least_long ? 1 : 0;
+      count += lengths[row] >= least_long ? 1 : 0;
     }
-    Lists& known = lists_of(frame.worker());
     for (size_t i = 0; i < count; ++i) known.indexes.try_emplace(words[rows[i]], kNull);
     known.searches += count;
     // All long lists or none: a loop over a mixture would have to copy the stored ones.
-    if (count == 0 ||
-        known.searches < known.indexes.size() * searches_worth_an_index(frame.worker()))
+    if (known.searches < known.indexes.size() * searches_worth_an_index(frame.worker()))
       return lists;
     Word* indexes = frame.new_words().data();
     for (size_t i = 0; i < count; ++i) indexes[i] = index_of(words[rows[i]], known, frame.worker());
@@ -63,6 +67,7 @@ class HotListNode final : public Node {
     Arena arena;
     std::unordered_map<Word, Word> indexes;  ///< For each long list searched; null until built.
     size_t searches = 0;
+    size_t batches = 0;
   };
 
   Lists& lists_of(Worker& worker) const {

@@ -11,7 +11,8 @@ namespace {
 std::string describe(const plan::Plan& plan, const Step& step) {
   std::string text(step.action);
   if (step.subject != nullptr) {
-    text += (text.empty() ? "" : " ") + plan::print_briefly(plan, *step.subject);
+    if (!text.empty()) text += ' ';
+    text += plan::print_briefly(plan, *step.subject);
   }
   return step.parallel && !text.starts_with("parallel_") ? text + " (on threads)" : text;
 }

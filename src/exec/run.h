@@ -23,7 +23,7 @@ struct RunOptions {
   bool profile = false;
   size_t batch_rows = 4096;
   /// How long work stays on one thread before others are called in.
-  std::chrono::nanoseconds solo_time = std::chrono::microseconds(60);
+  std::chrono::nanoseconds solo_time = std::chrono::microseconds(30);
 };
 
 /// A query failed while running. `what()` has neither the place nor the device.

@@ -6,7 +6,7 @@ namespace trawl::exec {
 namespace {
 
 /// More parts balance the threads better, and make smaller batches.
-constexpr Word kPartsPerThread = 24;
+constexpr Word kPartsPerThread = 16;
 
 constexpr size_t kBatchesBetweenReports = 64;
 
@@ -25,11 +25,14 @@ std::span<Word> evaluate_limit(const Node& limit, Place place, Frame& frame) {
 
 Selection rows_where(const Node& condition, bool wanted, Place place, Frame& frame) {
   const Column column = condition.evaluate(frame);
-  const auto [least, greatest] = frame.require_present(column, kNullCondition, place);
-  if (least != greatest) {
-    return rows_equal(column.words(frame.rows(), frame.arena()), wanted ? 1 : 0, frame.arena());
-  }
-  return frame.worker().run().every_row((least != 0) == wanted ? frame.rows() : 0);
+  const RunContext& run = frame.worker().run();
+  const std::span<const Word> truths =
+      column.words(column.is_constant() ? 1 : frame.rows(), frame.arena());
+  const std::optional<size_t> count = count_true(truths);
+  if (!count) frame.require_present(column, kNullCondition, place);
+  if (count == 0 || count == truths.size())
+    return run.every_row((count != 0) == wanted ? frame.rows() : 0);
+  return rows_with_truth(truths, wanted, wanted ? *count : truths.size() - *count, frame.arena());
 }
 
 Stream::Stream(const Pipeline& pipeline, Frame& base, TicketCounter* tickets, bool leads)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "value/word.h"
@@ -12,6 +13,12 @@ using Selection = std::span<const uint32_t>;
 
 /// The rows whose word is `wanted`.
 Selection rows_equal(std::span<const Word> words, Word wanted, Arena& arena);
+
+/// How many Bools are true; nothing if one is null.
+std::optional<size_t> count_true(std::span<const Word> truths) noexcept;
+
+/// The rows whose Bool is `wanted`, given that there are `count` of them.
+Selection rows_with_truth(std::span<const Word> truths, bool wanted, size_t count, Arena& arena);
 
 /// out[i] = words[rows[i]]
 void gather(const Word* words, std::span<const uint32_t> rows, Word* out) noexcept;
@@ -39,6 +46,9 @@ struct Runs {
 
 /// So many words past the end of its output may be overwritten by a function that fills runs.
 inline constexpr size_t kRunOverhang = 8;
+
+/// Lists where `numbers` is `wanted`, with the same overhang, and returns how often that is.
+size_t list_equal(std::span<const uint32_t> numbers, uint32_t wanted, uint32_t* out) noexcept;
 
 /// Gives every row of run i the word `words[i]`.
 void spread(const Word* words, const Runs& runs, Word* out) noexcept;

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/vectorize.h"
+#include "vector/selection.h"
 
 namespace trawl {
 namespace {
@@ -26,6 +27,16 @@ constexpr size_t kLongRun = 96;
 
 /// The most keys that a batch may range over and still be numbered through a plain array.
 constexpr uint64_t kFewKeys = 256;
+
+size_t home_of(uint64_t digest, int shift) {
+  return (digest ^ digest >> 29) * kMultiplier >> shift;
+}
+
+TRAWL_VECTORIZE void find_homes(std::span<const Word> digests, int shift,
+                                uint32_t* homes) noexcept {
+  for (size_t i = 0; i < digests.size(); ++i)
+    homes[i] = static_cast<uint32_t>(home_of(digests[i], shift));
+}
 
 Word fold(Word digest, Word word) {
   return static_cast<Word>(std::rotl(digest * kMultiplier, 32) + word);
@@ -92,10 +103,7 @@ WordTable::WordTable(size_t width, std::pmr::memory_resource* memory)
       slots_(kFirstCapacity + 1, memory),
       keys_(memory) {}
 
-inline size_t WordTable::home(Word digest) const {
-  const auto bits = static_cast<uint64_t>(digest);
-  return (bits ^ bits >> 29) * kMultiplier >> shift_;
-}
+inline size_t WordTable::home(Word digest) const { return home_of(digest, shift_); }
 
 /// Numbers the rows of a block whose keys lie in their first two slots, without a branch that could
 /// be mispredicted. Lists the other rows, and returns how many those are.
@@ -107,7 +115,7 @@ size_t WordTable::settle_easy_rows(std::span<const Vector> columns, size_t first
     return id | -static_cast<uint32_t>(differs);
   };
   std::array<uint32_t, kBlock + kRowsAhead> homes{};
-  for (size_t i = 0; i < digests.size(); ++i) homes[i] = static_cast<uint32_t>(home(digests[i]));
+  find_homes(digests, shift_, homes.data());
   const Slot* const slots = slots_.data();
   const size_t ahead = mask_ < kCachedSlots ? 0 : kRowsAhead;
   for (size_t i = 0; i < ahead; ++i) __builtin_prefetch(slots + homes[i]);
@@ -117,8 +125,8 @@ size_t WordTable::settle_easy_rows(std::span<const Vector> columns, size_t first
       __builtin_prefetch(reinterpret_cast<const char*>(slots + homes[i + kRowsAhead] + 2) - 1);
     }
     const Slot* slot = slots + homes[i];
-    ids[i] = std::min(unless(slot[0].digest != digests[i], slot[0].id),
-                      unless(slot[1].digest != digests[i], slot[1].id));
+    const uint32_t at_home = unless(slot[0].digest != digests[i], slot[0].id);
+    ids[i] = at_home & unless(((slot[1].digest ^ digests[i]) | ~at_home) != 0, slot[1].id);
   }
   // The digest fixes the last word of a key, once the others are known.
   for (size_t column = 0; column + 1 < width_ && size_ > 0; ++column) {
@@ -127,12 +135,7 @@ size_t WordTable::settle_easy_rows(std::span<const Vector> columns, size_t first
       ids[i] = unless(key(std::min<size_t>(ids[i], size_ - 1))[column] != words[first + i], ids[i]);
     }
   }
-  size_t count = 0;
-  for (uint32_t i = 0; i < digests.size(); ++i) {
-    others[count] = i;
-    count += ids[i] == kMissing ? 1 : 0;
-  }
-  return count;
+  return list_equal({ids, digests.size()}, kMissing, others);
 }
 
 /// The slot that holds the row's key, or the empty one where it belongs.
@@ -167,7 +170,7 @@ template <class Probe>
 void WordTable::number_rows(std::span<const Vector> columns, size_t rows, uint32_t* ids,
                             Probe probe) const {
   std::array<Word, kBlock> digests;
-  std::array<uint32_t, kBlock> others;
+  std::array<uint32_t, kBlock + kRunOverhang> others;
   for (size_t first = 0; first < rows; first += kBlock) {
     const std::span<Word> block(digests.data(), std::min(kBlock, rows - first));
     make_digests(columns, first, block);
