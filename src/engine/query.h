@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "check/compile.h"
+#include "engine/cache_use.h"
 #include "exec/run.h"
 #include "optimizer/optimizer.h"
 
@@ -25,6 +26,8 @@ QueryText read_query_from_standard_input();
 
 struct QueryOptions {
   std::vector<std::string> libraries;  ///< Folders of modules.
+  /// If set, imports come from this and the built-in library, and no file is read.
+  const check::ModuleSource* modules = nullptr;
   std::string arguments_json;
   std::vector<check::NamedArgument> arguments;
   bool shared_arguments = false;  ///< Those that a query does not take are ignored.
@@ -44,6 +47,7 @@ class Query {
   bool compiled() const { return compilation_.plan != nullptr; }
   const std::vector<syntax::Diagnostic>& diagnostics() const { return compilation_.diagnostics; }
   const syntax::Sources& sources() const { return compilation_.sources; }
+  CacheUse plan_cache() const { return plan_cache_; }
 
   // The rest are for a prepared query that compiled.
 
@@ -71,6 +75,7 @@ class Query {
   check::Compilation compilation_;
   std::vector<optimizer::Remark> remarks_;
   std::optional<syntax::Span> network_use_;
+  CacheUse plan_cache_ = CacheUse::kOff;
 };
 
 }  // namespace trawl::engine
