@@ -8,6 +8,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(simdjson REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(TBB REQUIRED)
 
 pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive zlib)

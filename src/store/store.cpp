@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "store/folder_names.h"
 
 // A snapshot's file is named `<serial>-<name>.trawl`, and the newest has the highest serial. Names
 // change only under a lock on the folder. An import also locks its own temporary file, so one that
@@ -15,8 +16,6 @@
 namespace trawl::store {
 namespace {
 
-constexpr std::string_view kExtension = ".trawl";
-constexpr std::string_view kTemporaryPrefix = ".trawl-import-";
 constexpr size_t kLongestName = 200;
 
 struct SnapshotFile {
@@ -127,10 +126,7 @@ class Addition {
 
   void require_store_or_empty() const {
     const std::vector<std::string> names = files_.list(folder_);
-    const auto temporary = [](const std::string& name) {
-      return name.starts_with(kTemporaryPrefix);
-    };
-    if (!std::ranges::all_of(names, temporary) && snapshot_files(files_, folder_).empty()) {
+    if (!std::ranges::all_of(names, is_bookkeeping) && snapshot_files(files_, folder_).empty()) {
       throw Error(Error::Kind::kInput,
                   folder_ + " is neither a store nor empty; import into a new folder");
     }

@@ -1,0 +1,1 @@
+trawl_stage(state USES trawl_store PRIVATE SQLite::SQLite3)

@@ -1,0 +1,81 @@
+#include "state/migrations.h"
+
+#include <array>
+
+// Times are milliseconds since 1970.
+
+namespace trawl::state {
+namespace {
+
+constexpr const char* kAccounts = R"(
+  CREATE TABLE roles (
+    name TEXT PRIMARY KEY,
+    level TEXT NOT NULL CHECK (level IN ('viewer', 'operator', 'admin')),
+    device_filter TEXT NOT NULL,
+    raw_text INTEGER NOT NULL
+  ) STRICT;
+  INSERT INTO roles VALUES
+    ('admin', 'admin', '', 1), ('operator', 'operator', '', 1), ('viewer', 'viewer', '', 0);
+
+  CREATE TABLE users (
+    name TEXT PRIMARY KEY,
+    password_hash TEXT NOT NULL,
+    role TEXT NOT NULL REFERENCES roles,
+    records_per_second REAL NOT NULL
+  ) STRICT;
+
+  CREATE TABLE tokens (
+    access_key TEXT PRIMARY KEY,
+    secret_hash TEXT NOT NULL,
+    user TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+    label TEXT NOT NULL,
+    created INTEGER NOT NULL
+  ) STRICT;
+)";
+
+constexpr const char* kSnapshotIds = R"(
+  CREATE TABLE snapshots (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    network TEXT NOT NULL,  -- Empty for this file's own store.
+    name TEXT NOT NULL,
+    content TEXT NOT NULL,
+    note TEXT NOT NULL DEFAULT '',
+    UNIQUE (network, name, content)
+  ) STRICT;
+)";
+
+constexpr const char* kQueryLibrary = R"(
+  CREATE TABLE commits (
+    serial INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    author TEXT NOT NULL,
+    title TEXT NOT NULL,
+    body TEXT NOT NULL,
+    created INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE query_versions (
+    serial INTEGER NOT NULL REFERENCES commits,
+    query_id TEXT NOT NULL,
+    path TEXT NOT NULL,
+    source TEXT,  -- Null if the commit deleted the query.
+    PRIMARY KEY (serial, query_id)
+  ) STRICT;
+
+  CREATE TABLE staged_changes (
+    user TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    query_id TEXT NOT NULL,
+    basis TEXT NOT NULL,  -- The commit of the version that it replaces; empty for a new query.
+    source TEXT,          -- Null to delete the query.
+    PRIMARY KEY (user, path)
+  ) STRICT;
+)";
+
+constexpr std::array kSteps{kAccounts, kSnapshotIds, kQueryLibrary};
+
+}  // namespace
+
+std::span<const char* const> migrations() { return kSteps; }
+
+}  // namespace trawl::state
