@@ -6,11 +6,18 @@
 #include "check/data_literals.h"
 #include "check/type_rules.h"
 #include "pattern/literals.h"
+#include "syntax/literal_text.h"
 
 namespace trawl::check {
 namespace {
 
 using syntax::NodeKind;
+
+std::optional<Word> parse_float(std::string_view text) {
+  double value = 0;
+  if (std::from_chars(text.begin(), text.end(), value).ec != std::errc()) return std::nullopt;
+  return make_float(value);
+}
 
 TypedValue number(const syntax::Node& node, Arena& arena, const Reporter& reporter) {
   if (node.is(NodeKind::kInteger)) {
@@ -18,10 +25,7 @@ TypedValue number(const syntax::Node& node, Arena& arena, const Reporter& report
     if (value) return {scalar_type(TypeKind::kInteger), make_integer(arena, *value)};
     reporter.report({Code::kBadNumber, node.place, "this Integer is above 9223372036854775807"});
   } else {
-    double value = 0;
-    if (std::from_chars(node.text.begin(), node.text.end(), value).ec == std::errc()) {
-      return {scalar_type(TypeKind::kFloat), make_float(value)};
-    }
+    if (const auto value = parse_float(node.text)) return {scalar_type(TypeKind::kFloat), *value};
     reporter.report({Code::kBadNumber, node.place, "this Float is out of range"});
   }
   return {error_type(), kNull};
@@ -74,6 +78,21 @@ size_t offset_in_string(std::string_view spelling, size_t offset) {
   return skip_spelled(spelling, 3, offset + (drops_line_end ? 1 : 0));
 }
 
+std::optional<Word> read_token(syntax::TokenKind kind, std::string_view spelling, TypeRef type,
+                               Arena& arena) {
+  if (type->is(TypeKind::kBool)) return kind == syntax::TokenKind::kTrue ? 1 : 0;
+  if (kind == syntax::TokenKind::kFloat) return parse_float(spelling);
+  if (kind == syntax::TokenKind::kInteger) {
+    const auto value = parse_integer(spelling);
+    if (!value) return std::nullopt;
+    return type->is(TypeKind::kFloat) ? make_float(static_cast<double>(*value))
+                                      : make_integer(arena, *value);
+  }
+  const auto [text, problem] = syntax::literal_text(kind, spelling, arena);
+  if (!problem.empty()) return std::nullopt;
+  return make_bytes(arena, text, is_plain_text(text));
+}
+
 plan::Expr* lower_literal(const syntax::Node& node, plan::Plan& plan, const Reporter& reporter) {
   const auto malformed = [&](Code code, const std::string& message, size_t offset) {
     reporter.report_inside({code, node.place, message},
@@ -88,7 +107,8 @@ plan::Expr* lower_literal(const syntax::Node& node, plan::Plan& plan, const Repo
     malformed(Code::kBadData, error.message, error.offset);
   }
   plan::Expr* literal = plan.literal(made.type, made.word, node.place);
-  if (node.is(NodeKind::kInteger) || node.is(NodeKind::kFloat) || node.is(NodeKind::kString)) {
+  if (node.is(NodeKind::kInteger) || node.is(NodeKind::kFloat) || node.is(NodeKind::kString) ||
+      node.is(NodeKind::kBool)) {
     plan.slots.back().token = node.place;
   }
   return literal;

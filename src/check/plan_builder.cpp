@@ -57,7 +57,8 @@ Expr* PlanBuilder::to_float(Expr* integer, bool keep_null) {
     plan::Slot& slot = plan_.slots[integer->index];
     integer->type = scalar_type(TypeKind::kFloat);
     const auto nearest = [&] { return make_float(static_cast<double>(integer_of(slot.value))); };
-    slot = {.type = integer->type, .value = slot.value == kNull ? kNull : nearest()};
+    slot.type = integer->type;
+    if (slot.value != kNull) slot.value = nearest();
     return integer;
   }
   const auto converted = [&](Expr* value) { return call("float", {value}, value->place); };

@@ -20,16 +20,13 @@ struct Given {
 
 using GivenByName = std::map<std::string, Given, std::less<>>;
 
-std::optional<GivenByName> gather(const Options& options, Place place, const Reporter& reporter) {
+/// Nothing if the JSON is no object.
+std::optional<GivenByName> gather(const Options& options) {
   GivenByName given;
   if (!options.arguments_json.empty()) {
     simdjson::dom::parser parser;
     simdjson::dom::object object;
-    if (parser.parse(options.arguments_json).get(object) != simdjson::SUCCESS) {
-      reporter.report({Code::kBadArgument, place, "the arguments are not a JSON object",
-                       R"(write them as in {"name": "edge1", "least": 2})"});
-      return std::nullopt;
-    }
+    if (parser.parse(options.arguments_json).get(object) != simdjson::SUCCESS) return std::nullopt;
     for (const auto [name, value] : object) given[std::string(name)] = {simdjson::minify(value)};
   }
   for (const auto& [name, value] : options.arguments) given[name] = {value, true};
@@ -105,8 +102,9 @@ void report_unknown(const GivenByName& given, std::span<const syntax::Parameter>
       nearest.consider(parameter.name.text);
     }
     if (known) continue;
+    // Clients of the HTTP API look for these words.
     reporter.report({Code::kBadArgument, place,
-                     fmt::format("the query has no parameter `{}`", entry.first),
+                     fmt::format("`{}` is not a parameter to the given query", entry.first),
                      nearest.best().empty() ? "" : fmt::format("it has `{}`", nearest.best())});
   }
 }
@@ -116,8 +114,12 @@ void report_unknown(const GivenByName& given, std::span<const syntax::Parameter>
 std::optional<std::vector<Argument>> read_query_arguments(Program& program,
                                                           const Definition* function, Place place,
                                                           const Options& options) {
-  const std::optional<GivenByName> given = gather(options, place, program.reporter);
-  if (!given) return std::nullopt;
+  const std::optional<GivenByName> given = gather(options);
+  if (!given) {
+    program.reporter.report({Code::kBadArgument, place, "the arguments are not a JSON object",
+                             R"(write them as in {"name": "edge1", "least": 2})"});
+    return std::nullopt;
+  }
   std::span<const syntax::Parameter> parameters;
   if (function != nullptr) parameters = function->syntax->parameters;
   if (!options.shared_arguments) report_unknown(*given, parameters, place, program.reporter);
@@ -128,10 +130,28 @@ std::optional<std::vector<Argument>> read_query_arguments(Program& program,
     const TypeRef type = program.parameter_types(*function)[i];
     if (const auto value = read_argument(name, type, *given, program, options.lint)) {
       arguments.push_back({program.plan.literal(type, *value, name.place), {}, name.place});
+      program.plan.parameters.push_back({std::string(name.text), arguments.back().value->index});
     }
   }
   if (arguments.size() < parameters.size()) return std::nullopt;
   return arguments;
+}
+
+bool bind_query_arguments(plan::Plan& plan, const Options& options) {
+  const std::optional<GivenByName> given = gather(options);
+  if (!given || (!options.shared_arguments && given->size() != plan.parameters.size()))
+    return false;
+  for (const plan::QueryParameter& parameter : plan.parameters) {
+    const auto argument = given->find(parameter.name);
+    if (argument == given->end()) return false;
+    plan::Slot& slot = plan.slots[parameter.slot];
+    try {
+      slot.value = read_value(argument->second, slot.type, plan.arena());
+    } catch (const JsonMismatch&) {
+      return false;
+    }
+  }
+  return true;
 }
 
 std::optional<std::vector<Argument>> make_up_arguments(Program& program,

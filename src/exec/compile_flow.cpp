@@ -20,11 +20,6 @@ bool is_sorted_comprehension(const Expr& expr) {
   return expr.is(Op::kComprehension) && plan::is_sorted(expr);
 }
 
-const Expr& without_idle_conversions(const Expr& expr) {
-  const bool idle = expr.is(Op::kConvert) && same_layout(expr.args[0]->type, expr.type);
-  return idle ? without_idle_conversions(*expr.args[0]) : expr;
-}
-
 }  // namespace
 
 Compiler::Flow Compiler::flow_of(const Expr& collection, int loops) {

@@ -4,6 +4,9 @@
 #include <oneapi/tbb/task_arena.h>
 #include <sched.h>
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <thread>
 
 namespace trawl::exec {
@@ -12,6 +15,14 @@ namespace {
 constexpr Clock::duration kReluctance = std::chrono::microseconds(1000);
 constexpr auto kTimeToStartThePool = std::chrono::microseconds(600);
 std::atomic<bool> pool_started = false;
+
+std::atomic<bool> helpers_yield = false;
+
+void lower_own_priority() {
+  constexpr int kNiceness = 15;
+  thread_local bool lowered = false;
+  if (!std::exchange(lowered, true)) setpriority(PRIO_PROCESS, gettid(), kNiceness);
+}
 
 /// The usual threads, and as many again to stand in while those wait for a shared value.
 struct Pools {
@@ -38,6 +49,11 @@ size_t core_count() {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
   }();
   return kCores;
+}
+
+void yield_to_other_threads() {
+  helpers_yield = true;
+  lower_own_priority();
 }
 
 /// Outlives the crew, for the helpers that come too late.
@@ -95,6 +111,7 @@ void Crew::call_helpers() {
   roster_ = std::make_shared<Roster>();
   for (size_t i = 1; i < members_; ++i) {
     (stand_ins_ ? pools().stand_ins : pools().usual).enqueue([this, roster = roster_] {
+      if (helpers_yield) lower_own_priority();
       if (!roster->join()) return;
       work(roster->next_member.fetch_add(1));
       roster->leave();

@@ -18,6 +18,8 @@ struct RunOptions {
   size_t threads = 0;  ///< 0 for every core; 1 stays on the caller's thread.
   size_t memory = MemoryBudget::default_limit();
   std::optional<std::chrono::nanoseconds> timeout;
+  /// What the timeout counts from, if not the start of the run.
+  std::optional<std::chrono::steady_clock::time_point> started;
   const StopSignal* stop = nullptr;
   const builtins::OuiTable* oui = nullptr;
   bool profile = false;
@@ -35,6 +37,13 @@ class RunError : public Error {
   Place place;
   std::string device;  ///< Empty if the failing work was on none.
 };
+
+/// What a run throws once its time is up.
+Error timeout_error(std::chrono::nanoseconds timeout);
+
+/// Gives the calling thread, and from then on all threads that help with runs, a low priority. For
+/// a process that has more urgent work beside its runs.
+void yield_to_other_threads();
 
 struct StepProfile {
   std::string description;

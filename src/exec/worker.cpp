@@ -8,13 +8,16 @@
 
 namespace trawl::exec {
 
+Error timeout_error(std::chrono::nanoseconds timeout) {
+  return {Error::Kind::kRun, fmt::format("the query ran longer than its timeout of {:g} s",
+                                         std::chrono::duration<double>(timeout).count())};
+}
+
 void Worker::poll() {
   const RunOptions& options = run_.options;
   if (options.stop != nullptr) options.stop->check();
-  if (options.timeout && Clock::now() - run_.start > *options.timeout) {
-    throw Error(Error::Kind::kRun,
-                fmt::format("the query ran longer than its timeout of {:g} s",
-                            std::chrono::duration<double>(*options.timeout).count()));
+  if (options.timeout && Clock::now() - options.started.value_or(run_.start) > *options.timeout) {
+    throw timeout_error(*options.timeout);
   }
   if (crew != nullptr) crew->poll();
 }

@@ -1,16 +1,12 @@
 #include "optimizer/fold_constants.h"
 
 #include "base/error.h"
-#include "base/memory_budget.h"
 #include "plan/build.h"
+#include "plan/evaluate.h"
 #include "plan/walk.h"
-#include "value/retain.h"
 
 namespace trawl::optimizer {
 namespace {
-
-/// For all the calls of one plan. Larger values are left to the run, and to its own limits.
-constexpr size_t kMostBytes = size_t{4} << 20;
 
 class Folder {
  public:
@@ -63,58 +59,28 @@ class Folder {
       return arg->type->element != nullptr && !arg->type->is_collection();
     };
     if (!expr.is(Op::kBuiltin) && std::ranges::any_of(expr.args, is_matcher)) return;
-    std::vector<Word> args;
-    args.reserve(expr.args.size());
-    for (const Expr* arg : expr.args) args.push_back(plan_.rely_on(*literal_behind(*arg)));
+    Expr* formula = plan_.make(expr);
+    for (Expr*& arg : formula->args) {
+      arg = plan_.make({.type = arg->type, .index = literal_behind(*arg)->index});
+    }
     try {
-      const Word value = retain(expr.type, evaluate(expr, args), plan_.arena());
+      const Word value = evaluator_.evaluate(*formula);
       if (expr.is(Op::kBuiltin)) context_.fired(expr, "computed {}", expr);
       plan::become(expr, plan_.literal(expr.type, value, expr.place));
+      plan_.slots.back().formula = formula;
+      return;
     } catch (const Fault& fault) {
       context_.declined(expr, "not folded: {} fails if it is reached: {}", expr, fault.message);
     } catch (const Error&) {
       context_.declined(expr, "not folded: {} is too large", expr);
     }
-  }
-
-  Word evaluate(const Expr& expr, std::span<const Word> args) {
-    Arena& arena = plan_.arena();
-    const auto filled = [&](const NewWords& made) {
-      std::ranges::copy(args, made.parts.begin());
-      return made.word;
-    };
-    switch (expr.op) {
-      case Op::kField:
-        if (args[0] == kNull) fail("the record is null");
-        return boxed_fields(args[0])[expr.index];
-      case Op::kRecord: return filled(allocate_record(arena, args.size()));
-      case Op::kList: return filled(allocate_list(arena, args.size()));
-      case Op::kAlternative: return make_alternative(arena, expr.index, args[0]);
-      case Op::kConvert:
-        return convert(no_snapshot(), expr.args[0]->type, expr.type, args[0], scratch_);
-      default: return call(expr, args);
-    }
-  }
-
-  Word call(const Expr& expr, std::span<const Word> args) {
-    std::vector<Vector> vectors;
-    std::vector<TypeRef> types;
-    for (size_t i = 0; i < args.size(); ++i) {
-      vectors.push_back(Vector::constant(&args[i]));
-      types.push_back(expr.args[i]->type);
-    }
-    std::unique_ptr<builtins::KernelState> state;
-    Word result = kNull;
-    expr.builtin->kernel({vectors, types, expr.type, 1, no_snapshot(), nullptr, scratch_, state},
-                         &result);
-    if (state != nullptr) plan_.arena().keep(std::move(state));
-    return result;
+    // Other values may fold, and deserve a plan in which they do.
+    for (const Expr* arg : formula->args) plan_.rely_on(*arg);
   }
 
   PassContext& context_;
   Plan& plan_;
-  MemoryBudget budget_{kMostBytes};
-  Arena scratch_{&budget_, 1};
+  plan::Evaluator evaluator_{plan_};
 };
 
 }  // namespace

@@ -133,7 +133,8 @@ class Fuser {
     if (!list.is(Op::kComprehension)) return;
     Expr& select = plan::select_of(list);
     select.args.resize(1);
-    if (limited && counted.args[1]->is(Op::kLiteral) && plan_.rely_on(*counted.args[1]) == 1) {
+    if (limited && counted.args[1]->is(Op::kLiteral) &&
+        plan_.rely_on(*counted.args[1], plan::Trait::kOne)) {
       select.index = 0;
     }
   }

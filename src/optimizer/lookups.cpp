@@ -8,9 +8,6 @@
 namespace trawl::optimizer {
 namespace {
 
-/// Searching a list this short is quicker than hashing.
-constexpr size_t kShortList = 16;
-
 /// Builds the qualifiers that take the place of a join.
 class JoinBuilder {
  public:
@@ -157,12 +154,11 @@ class LookupMaker {
     scopes_.add(call, loops);
   }
 
+  /// Searching such a list is quicker than hashing.
   bool is_short(const Expr& list) const {
     if (list.is(Op::kConstant)) return is_short(*plan_.declarations[list.index].body);
-    if (list.is(Op::kList)) return list.args.size() <= kShortList;
-    if (!list.is(Op::kLiteral)) return false;
-    const Word value = plan_.slots[list.index].value;
-    return value == kNull || boxed_items(value).size() <= kShortList;
+    if (list.is(Op::kList)) return std::ssize(list.args) <= plan::kFew;
+    return list.is(Op::kLiteral) && plan_.rely_on(list, plan::Trait::kShort);
   }
 
   PassContext& context_;

@@ -31,10 +31,15 @@ struct Pass {
   When when = kAlways;  ///< Whether it has work only if the pass before it changed something.
 };
 
+void show_folded(PassContext& context) {
+  if (context.options.on_folded) context.options.on_folded(context.plan);
+}
+
 constexpr Pass kPasses[] = {
     {"", inline_calls},
     {"", simplify},
     {"fold-constants", fold_constants},
+    {"", show_folded},
     {"drop-unused-lets", drop_unused_lets},
     {"fuse", fuse_groups},
     {"limit-counts", limit_counts},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,8 @@ struct Options {
   bool explain = false;               ///< Collect remarks, which takes time.
   bool verify = false;                ///< Check the plan's types and scopes after each pass.
   size_t largest_inlined = 4000;      ///< In nodes. A larger function stays a call.
+  /// Shown the plan once calls are inlined and constants folded, before anything has moved.
+  std::function<void(const plan::Plan&)> on_folded;
 };
 
 /// Rewrites the plan to run faster.

@@ -6,9 +6,6 @@
 namespace trawl::optimizer {
 namespace {
 
-/// Fewer elements than this do not share out evenly.
-constexpr int64_t kFewElements = 16;
-
 class Parallelizer {
  public:
   explicit Parallelizer(PassContext& context)
@@ -49,20 +46,19 @@ class Parallelizer {
     });
   }
 
+  /// So few elements do not share out evenly.
   bool is_short(const Expr& source) const {
-    const auto value = [&](const Expr* literal) { return plan_.slots[literal->index].value; };
+    const auto is_small = [&](const Expr* end) {
+      return end->is(Op::kLiteral) && plan_.rely_on(*end, plan::Trait::kSmall);
+    };
     switch (source.op) {
       case Op::kConstant: return is_short(*plan_.declarations[source.index].body);
-      case Op::kList: return std::ssize(source.args) < kFewElements;
-      case Op::kLiteral:
-        return value(&source) == kNull || std::ssize(boxed_items(value(&source))) < kFewElements;
+      case Op::kList: return std::ssize(source.args) <= plan::kFew;
+      case Op::kLiteral: return plan_.rely_on(source, plan::Trait::kShort);
       case Op::kConvert:
       case Op::kLookup:
       case Op::kIndex: return is_short(*source.args[0]);
-      default:
-        return plan::is_number_range(source) && source.args[0]->is(Op::kLiteral) &&
-               source.args[1]->is(Op::kLiteral) &&
-               __int128_t{value(source.args[1])} - value(source.args[0]) < kFewElements;
+      default: return plan::is_number_range(source) && std::ranges::all_of(source.args, is_small);
     }
   }
 

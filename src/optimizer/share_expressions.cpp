@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "optimizer/naming.h"
 #include "plan/build.h"
+#include "plan/likeness.h"
 #include "value/compare.h"
 
 namespace trawl::optimizer {
@@ -10,48 +11,6 @@ namespace {
 
 /// The hash ignores variables, so copies of one function all meet here. Only the latest are tried.
 constexpr size_t kMostCompared = 64;
-
-/// Tells whether two trees are the same but for the names of the variables that they bind.
-class Likeness {
- public:
-  explicit Likeness(const Plan& plan) : plan_(plan) {}
-
-  bool same(const Expr& a, const Expr& b) {
-    if (!same_node(a, b)) return false;
-    for (size_t i = 0; i < a.args.size(); ++i) {
-      if (!same(*a.args[i], *b.args[i])) return false;
-    }
-    return true;
-  }
-
-  /// Literals in different slots are the same only while their values are.
-  void record_guards() const {
-    for (const Expr* literal : equal_literals_) plan_.rely_on(*literal);
-  }
-
- private:
-  bool same_node(const Expr& a, const Expr& b) {
-    if (a.op != b.op || a.builtin != b.builtin || a.args.size() != b.args.size() ||
-        (a.type != nullptr && !identical(a.type, b.type))) {
-      return false;
-    }
-    if (a.is(Op::kVariable)) {
-      return a.variable == b.variable ||
-             std::ranges::count(bound_, std::pair(a.variable, b.variable)) > 0;
-    }
-    if (a.variable != nullptr) bound_.emplace_back(a.variable, b.variable);
-    if (a.index == b.index || !a.is(Op::kLiteral)) return a.index == b.index;
-    equal_literals_.insert(equal_literals_.end(), {&a, &b});
-    // Equal Bags can be told apart by their order.
-    return !mentions(a.type, TypeKind::kBag) &&
-           equal_values(no_snapshot(), a.type, plan_.slots[a.index].value,
-                        plan_.slots[b.index].value);
-  }
-
-  const Plan& plan_;
-  std::vector<std::pair<const Variable*, const Variable*>> bound_;
-  std::vector<const Expr*> equal_literals_;
-};
 
 class Sharer {
  public:
@@ -87,11 +46,11 @@ class Sharer {
   void share(Expr& expr, uint64_t hash) {
     std::vector<Seen>& alike = seen_[hash];
     for (Seen& seen : std::span(alike).last(std::min(alike.size(), kMostCompared))) {
-      Likeness likeness(plan_);
+      plan::Likeness likeness(plan_, plan_);
       if (!likeness.same(*seen.value, expr)) continue;
       const Variable* anchor = naming_.scopes().anchor(expr);
       if (!naming_.can_follow(anchor)) return;
-      likeness.record_guards();
+      std::ranges::copy(likeness.equal_slots(), std::back_inserter(plan_.twins));
       context_.fired(expr, "{} occurs more than once, and is computed once", expr);
       if (seen.name == nullptr) {
         Expr* first = seen.value;

@@ -122,7 +122,7 @@ Verdict Analyzer::visit_operation(const Expr& expr) {
       const Verdict list = required(expr, *expr.args[0]);
       const Expr& count = *expr.args[1];
       const Expr* risk = first(list.risk, required(expr, count).risk);
-      const bool natural = count.is(Op::kLiteral) && plan_.rely_on(count) >= 0;
+      const bool natural = count.is(Op::kLiteral) && !plan_.rely_on(count, Trait::kNegative);
       return {first(risk, natural ? nullptr : &expr), list.nulls};
     }
     case Op::kReduce: {
@@ -144,7 +144,8 @@ Verdict Analyzer::visit_assuming(const Facts* facts, const Expr& expr) {
 
 Verdict Analyzer::visit_literal(const Expr& expr) {
   const Slot& slot = plan_.slots[expr.index];
-  return {.nulls = nulls_of_literal(slot.type, slot.value, arena_),
+  return {.nulls = slot.opaque ? Nulls::unknown().present()
+                               : nulls_of_literal(slot.type, slot.value, arena_),
           .fingerprint = hash_combine(hash_combine(2, 0), expr.index)};
 }
 

@@ -65,7 +65,7 @@ bool Analyzer::can_fail(const Expr& call, std::span<const Verdict> args) const {
     case Totality::kMayFail: break;
   }
   return !is_integer_division(call) || !call.args[1]->is(Op::kLiteral) ||
-         plan_.rely_on(*call.args[1]) == 0;
+         plan_.rely_on(*call.args[1], Trait::kZero);
 }
 
 void Analyzer::find_facts(const Expr& call, std::span<const Verdict> args, Verdict& verdict) {
@@ -88,14 +88,17 @@ void Analyzer::find_facts(const Expr& call, std::span<const Verdict> args, Verdi
 /// Null is less than all else: what is greater than anything, or equal to a value, is present.
 void Analyzer::find_comparison_facts(const Expr& call, std::span<const Verdict> args,
                                      Verdict& verdict) {
-  const auto is_literal = [&](size_t side, Word value) {
-    const Expr& arg = *call.args[side];
-    return arg.is(Op::kLiteral) &&
-           (value == kNull ? plan_.slots[arg.index].value : plan_.rely_on(arg)) == value;
+  const auto against_null = [&](size_t side) {
+    const Expr& other = *call.args[1 - side];
+    return other.is(Op::kLiteral) && plan_.slots[other.index].value == kNull;
+  };
+  const auto count_against_zero = [&](size_t side) {
+    const Expr& other = *call.args[1 - side];
+    return call.args[side]->calls("length") && other.is(Op::kLiteral) &&
+           plan_.rely_on(other, Trait::kZero);
   };
   const auto greater = [&](size_t side) {
-    const bool counts = call.args[side]->calls("length") && is_literal(1 - side, 0);
-    return join(presence(args[side]), counts ? args[side].if_true : nullptr);
+    return join(presence(args[side]), count_against_zero(side) ? args[side].if_true : nullptr);
   };
   const auto at_least = [&](size_t side) {
     return args[1 - side].nulls.nullable ? nullptr : presence(args[side]);
@@ -105,10 +108,7 @@ void Analyzer::find_comparison_facts(const Expr& call, std::span<const Verdict> 
     const Facts* equal = join(at_least(0), at_least(1));
     const Facts* unequal = nullptr;
     for (const size_t side : {0, 1}) {
-      if (is_literal(1 - side, kNull) ||
-          (call.args[side]->calls("length") && is_literal(1 - side, 0))) {
-        unequal = greater(side);
-      }
+      if (against_null(side) || count_against_zero(side)) unequal = greater(side);
     }
     verdict.if_true = op == "==" ? equal : unequal;
     verdict.if_false = op == "==" ? unequal : equal;

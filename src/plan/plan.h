@@ -1,12 +1,15 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/arena.h"
+#include "base/counted_memory.h"
 #include "base/place.h"
 #include "builtins/builtin.h"
 #include "value/type.h"
@@ -101,14 +104,40 @@ struct Declaration {
   Expr* body = nullptr;
 };
 
+/// What a pass may ask of a literal, and rely on without relying on its value.
+enum class Trait : uint8_t {
+  kZero,
+  kOne,
+  kNegative,
+  kSmall,  ///< An Integer no further from 0 than kFew.
+  kShort,  ///< A collection of at most kFew elements, or null.
+  kCount,
+};
+
+inline constexpr int64_t kFew = 16;
+
+bool has_trait(Word value, Trait trait);
+
 /// A literal's value, kept apart from the tree so that one plan can serve other values.
 struct Slot {
   TypeRef type = nullptr;
   Word value = kNull;  ///< Boxed in Plan::arena(), if boxed.
   /// The one token that spells the value, unless the token also decides a type or there is none.
   std::optional<Place> token;
-  /// A guard: a pass relied on this value, so the plan holds for no other.
-  mutable bool pinned = false;
+  /// The operation on earlier slots that the value was folded from, if any.
+  const Expr* formula = nullptr;
+  /// Too large to look into. Nothing is known of it before it runs.
+  bool opaque = false;
+
+  // Guards: see guards.h.
+  mutable bool pinned = false;  ///< A pass relied on this value, so the plan holds for no other.
+  mutable std::bitset<static_cast<size_t>(Trait::kCount)> traits;  ///< Those that were asked for.
+};
+
+/// A parameter of the `@query` function.
+struct QueryParameter {
+  std::string name;
+  uint32_t slot = 0;
 };
 
 struct PrimaryKey {
@@ -119,9 +148,16 @@ struct PrimaryKey {
 /// A checked query. It owns its nodes, variables, types and literals.
 class Plan {
  public:
+  Plan() = default;
+
+  /// A plan with slots of its own, which shares the nodes of `origin` and must not change them.
+  explicit Plan(std::shared_ptr<const Plan> origin);
+
   Expr* main = nullptr;  ///< A collection of records, or of Nothing.
   std::vector<Declaration> declarations;
   std::vector<Slot> slots;
+  std::vector<std::pair<uint32_t, uint32_t>> twins;  ///< A guard: slots that must stay equal.
+  std::vector<QueryParameter> parameters;
   PrimaryKey primary_key;
   TypePool types;
 
@@ -135,14 +171,23 @@ class Plan {
   /// A literal's value, for a pass that depends on it. Records the guard.
   Word rely_on(const Expr& literal) const;
 
+  /// The same for a pass that depends only on this.
+  bool rely_on(const Expr& literal, Trait trait) const;
+
   /// A kVariable.
   Expr* use(const Variable* variable, Place place);
 
   const Variable* variable(std::string name, TypeRef type);
-  size_t variable_count() const { return variables_.size(); }
+  size_t variable_count() const { return shared_variables_ + variables_.size(); }
+
+  /// Roughly the memory that it holds, with its origin's.
+  size_t bytes() const;
 
  private:
-  Arena arena_;
+  std::shared_ptr<const Plan> origin_;
+  size_t shared_variables_ = 0;
+  CountedMemory memory_;
+  Arena arena_{&memory_};
   std::deque<Expr> nodes_;
   std::deque<Variable> variables_;
 };

@@ -91,6 +91,11 @@ bool is_path(const Expr& expr) {
   return root == Op::kVariable || root == Op::kConstant || root == Op::kNetwork;
 }
 
+const Expr& without_idle_conversions(const Expr& expr) {
+  const bool idle = expr.is(Op::kConvert) && same_layout(expr.args[0]->type, expr.type);
+  return idle ? without_idle_conversions(*expr.args[0]) : expr;
+}
+
 bool is_number_range(const Expr& expr) {
   return expr.calls("fromTo") && expr.type->element->is(TypeKind::kInteger);
 }

@@ -74,6 +74,9 @@ const Expr& path_root(const Expr& expr);
 /// A variable, a constant or `network`, then any number of fields.
 bool is_path(const Expr& expr);
 
+/// What is left of an expression without the conversions around it that change no word.
+const Expr& without_idle_conversions(const Expr& expr);
+
 /// A call of `fromTo` on Integers, which a loop runs over without building it.
 bool is_number_range(const Expr& expr);
 

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "base/string_literal.h"
-#include "syntax/lexer.h"
+#include "syntax/literal_text.h"
 #include "syntax/parser.h"
 
 namespace trawl::syntax {
@@ -53,14 +52,6 @@ bool is_generic(std::string_view name) {
          name == "PatternBlocks";
 }
 
-std::string with_plain_line_ends(std::string_view text) {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) != "\r\n") plain += text[i];
-  }
-  return plain;
-}
-
 std::string_view closer_text(TokenKind closer) {
   if (closer == kCloseParen) return "`,` or `)`";
   return closer == kCloseBracket ? "`,` or `]`" : "`,` or `}`";
@@ -104,31 +95,15 @@ Node* ExpressionParser::make(NodeKind kind, uint32_t first, std::span<const Node
                                 .children = {kept, children.size()}});
 }
 
-std::string_view ExpressionParser::keep(std::string_view text) {
-  char* kept = arena_.allocate<char>(text.size());
-  return {kept, text.copy(kept, text.size())};
-}
-
 Name ExpressionParser::take_token() {
-  const Name taken{is_literal(tokens_.kind()) ? literal_text() : tokens_.spelling(),
-                   tokens_.here()};
+  Name taken{tokens_.spelling(), tokens_.here()};
+  if (is_literal(tokens_.kind())) {
+    const auto [text, problem] = literal_text(tokens_.kind(), taken.text, arena_);
+    if (!problem.empty()) tokens_.report(Code::kBadString, taken.place, std::string(problem));
+    taken.text = text;
+  }
   tokens_.advance();
   return taken;
-}
-
-std::string_view ExpressionParser::literal_text() {
-  std::string_view text = literal_body(tokens_.kind(), tokens_.spelling());
-  if (tokens_.at(kString)) {
-    if (text.find('\\') == std::string_view::npos) return text;
-    const StringLiteral literal = read_string_literal(tokens_.spelling());
-    if (!literal.problem.empty()) {
-      tokens_.report(Code::kBadString, tokens_.here(), std::string(literal.problem));
-    }
-    return keep(literal.value);
-  }
-  if (text.find('\r') != std::string_view::npos) text = keep(with_plain_line_ends(text));
-  if (tokens_.at(kTextBlock) && text.starts_with('\n')) text.remove_prefix(1);
-  return text;
 }
 
 Name ExpressionParser::name(std::string_view what) {

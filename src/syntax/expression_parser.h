@@ -54,8 +54,6 @@ class ExpressionParser {
   const Node* bracketed(NodeKind kind, Rule element, TokenKind closer);
 
   /// The value of the literal that comes next.
-  std::string_view literal_text();
-  std::string_view keep(std::string_view text);
 
   /// A node that reaches from token `first` to the one last taken.
   Node* make(NodeKind kind, uint32_t first, std::span<const Node* const> children, Name name = {});

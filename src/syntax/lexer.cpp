@@ -256,20 +256,4 @@ void lex(SourceFile& file, Diagnostics& diagnostics) {
   Lexer(file, diagnostics).run();
 }
 
-std::string_view literal_body(TokenKind kind, std::string_view spelling) {
-  const auto inside = [&](size_t opener, size_t closer) {
-    return spelling.substr(opener, spelling.size() - opener - closer);
-  };
-  switch (kind) {
-    case kString:
-    case kPattern: return inside(1, 1);
-    case kRegex: return inside(3, 1);
-    case kTextBlock:
-    case kBlockPattern: return inside(3, 3);
-    case kCsv:
-    case kJson: return inside(spelling.find_first_of("\r\n"), 3);
-    default: return spelling;
-  }
-}
-
 }  // namespace trawl::syntax

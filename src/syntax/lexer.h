@@ -11,7 +11,4 @@ inline constexpr size_t kLargestSource = size_t{64} << 20;
 /// Fills in the file's tokens and comments. Throws Refusal for a file past kLargestSource.
 void lex(SourceFile& file, Diagnostics& diagnostics);
 
-/// What stands between the delimiters of a literal, untouched.
-std::string_view literal_body(TokenKind kind, std::string_view spelling);
-
 }  // namespace trawl::syntax

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,7 +48,14 @@ class Sources {
   /// The result stays where it is.
   SourceFile& add(std::string name, std::string text);
 
-  const SourceFile& operator[](uint32_t file) const { return files_[file]; }
+  /// Adds all but the first file of `other`, to a set that has only its first.
+  void share_modules(const Sources& other);
+
+  const SourceFile& operator[](uint32_t file) const { return *files_[file]; }
+  size_t size() const { return files_.size(); }
+
+  /// Roughly the memory that the files hold.
+  size_t bytes() const;
 
   Span span_of(Place place) const;
 
@@ -56,7 +63,7 @@ class Sources {
   std::string location(Span span) const;
 
  private:
-  std::deque<SourceFile> files_;
+  std::vector<std::shared_ptr<const SourceFile>> files_;
 };
 
 }  // namespace trawl::syntax

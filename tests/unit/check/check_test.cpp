@@ -122,11 +122,11 @@ TEST(Lowering, LetsNullThroughAMixedComparisonOnly) {
   EXPECT_EQ(cell_of(compile("n = 1;" + cell("n + 0.5"))).args[0]->builtin->name(), "float");
 }
 
-TEST(Lowering, KeepsTheTokenOfAPlainLiteralOnly) {
+TEST(Lowering, KeepsTheTokenOfANumberThatIsConverted) {
   const Compilation compiled = compile(cell("1 + 2.5"));
   const auto& operands = cell_of(compiled).args;
   EXPECT_EQ(literal_text(*compiled.plan, *operands[0]), "1.0");
-  EXPECT_FALSE(compiled.plan->slots[operands[0]->index].token);
+  EXPECT_EQ(compiled.plan->slots[operands[0]->index].token, operands[0]->place);
   EXPECT_EQ(compiled.plan->slots[operands[1]->index].token, operands[1]->place);
 }
 
