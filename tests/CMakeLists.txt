@@ -16,7 +16,7 @@ endforeach()
 
 # The reference evaluator, and the ways to run a query that must agree with it.
 add_library(oracle STATIC oracle/reference.cpp oracle/variants.cpp)
-target_link_libraries(oracle PUBLIC trawl_check trawl_optimizer trawl_exec trawl_ingest)
+target_link_libraries(oracle PUBLIC trawl_engine)
 target_compile_options(oracle PRIVATE -O1)
 
 add_executable(query_test queries/main.cpp queries/query_file.cpp)

@@ -97,7 +97,7 @@ void add_run_options(CLI::App& command, Settings& settings) {
              settings.query.optimizer.disabled.push_back(parse_pass(text));
            })
       ->delimiter(',');
-  command.add_flag("--no-cache")->description("Reuse no plan or result");
+  command.add_flag("--no-cache", settings.no_cache, "Reuse no plan or result");
 }
 
 void declare_run(CLI::App& command, Settings& settings) {
@@ -122,6 +122,8 @@ void declare_explain(CLI::App& command, Settings& settings) {
   add_format(command, settings, "text (the default) or json");
   command.add_flag("--plain", settings.explain.plain, "Leave out the brackets of the analyses");
   command.add_flag("--physical", settings.explain.physical, "Print the operators that will run");
+  command.add_flag("--normalized", settings.explain.normalized,
+                   "Print the text that the plan is cached under, and its parameters");
   add_run_options(command, settings);
   settings.query.optimizer.explain = true;
 }

@@ -5,18 +5,20 @@
 #include "cli/loading.h"
 #include "cli/profile.h"
 #include "cli/queries.h"
+#include "engine/cache/plan_cache.h"
 
 namespace trawl::cli {
 namespace {
 
-/// Runs queries in turn. They share the snapshot, and nothing else.
+/// Runs queries in turn. They share the snapshot and perhaps plans, but no rows.
 class Runner {
  public:
-  explicit Runner(const Settings& settings)
-      : settings_(settings), options_(run_options(settings)) {}
+  explicit Runner(const Settings& settings) : settings_(settings), options_(run_options(settings)) {
+    if (!settings.no_cache && settings.files.size() > 1) preparing_.plans = &plans_;
+  }
 
   ExitStatus run(engine::QueryText text) {
-    const engine::Query query = engine::Query::prepare(std::move(text), settings_.query);
+    const engine::Query query = engine::Query::prepare(std::move(text), preparing_);
     print_diagnostics(query);
     if (!query.compiled()) return kWrongUsage;
     open_snapshot(query.network_use().has_value());
@@ -65,6 +67,8 @@ class Runner {
   }
 
   const Settings& settings_;
+  engine::PlanCache plans_;
+  engine::QueryOptions preparing_ = settings_.query;
   exec::RunOptions options_;
   std::shared_ptr<const View> snapshot_;
 };

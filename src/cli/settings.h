@@ -38,6 +38,7 @@ struct Settings {
   std::vector<std::string> cve_files;
   std::vector<std::string> oui_files;
   exec::RunOptions run;
+  bool no_cache = false;
   bool profile_as_json = false;
 
   output::ReportFormat report_format = output::ReportFormat::kText;

@@ -22,6 +22,7 @@ std::optional<check::ModuleText> ModuleFolders::find(const std::string& path) co
   if (const EmbeddedFile* file = find_in_library(path)) {
     return check::ModuleText{library_name(*file), std::string(file->text)};
   }
+  if (others_ != nullptr) return others_->find(path);
   for (const std::string& relative : {path + ".nqe", path}) {
     for (size_t i = 0; i <= libraries_.size(); ++i) {
       const std::string& root = i == 0 ? query_.folder : libraries_[i - 1];

@@ -15,15 +15,17 @@ std::string read_source(const File& file);
 /// `ROOT/path`.
 class ModuleFolders final : public check::ModuleSource {
  public:
-  /// The roots are the query's folder, then the libraries. All must outlive this.
-  ModuleFolders(const QueryText& query, std::span<const std::string> libraries)
-      : query_(query), libraries_(libraries) {}
+  /// The roots are the query's folder, then the libraries. QueryOptions::modules takes the place of
+  /// them all. Both arguments must outlive this.
+  ModuleFolders(const QueryText& query, const QueryOptions& options)
+      : query_(query), libraries_(options.libraries), others_(options.modules) {}
 
   std::optional<check::ModuleText> find(const std::string& path) const override;
 
  private:
   const QueryText& query_;
   std::span<const std::string> libraries_;
+  const check::ModuleSource* others_;
 };
 
 }  // namespace trawl::engine

@@ -1,6 +1,8 @@
 #include "engine/query.h"
 
 #include "base/file_system.h"
+#include "engine/cache/plan_cache.h"
+#include "engine/derive/outline.h"
 #include "engine/library.h"
 #include "engine/module_folders.h"
 #include "plan/walk.h"
@@ -17,6 +19,38 @@ std::optional<Place> find_network(const plan::Plan& plan) {
   return found;
 }
 
+check::Options check_options(QueryText& text, const QueryOptions& options,
+                             const check::ModuleSource& modules) {
+  return {.name = std::move(text.name),
+          .modules = &modules,
+          .arguments_json = options.arguments_json,
+          .arguments = options.arguments,
+          .shared_arguments = options.shared_arguments};
+}
+
+Compiled optimized(check::Compilation checked, const QueryOptions& options,
+                   std::vector<optimizer::Remark>& remarks) {
+  Compiled compiled{.diagnostics = std::move(checked.diagnostics),
+                    .sources = std::move(checked.sources)};
+  if (checked.plan == nullptr) return compiled;
+  compiled.network_use = find_network(*checked.plan);
+  optimizer::Options passes = options.optimizer;
+  if (options.outlined) {
+    passes.on_folded = [&](const plan::Plan& plan) { compiled.outline = outline_of(plan); };
+  }
+  remarks = optimizer::optimize(*checked.plan, passes);
+  compiled.plan = std::move(checked.plan);
+  return compiled;
+}
+
+/// The options that make another plan of the same text.
+std::string variant_of(const QueryOptions& options) {
+  std::string variant = std::to_string(options.optimizer.largest_inlined);
+  variant += options.outlined ? '+' : '-';
+  for (const std::string& pass : options.optimizer.disabled) (variant += pass) += ',';
+  return variant;
+}
+
 }  // namespace
 
 QueryText read_query(const std::string& path) {
@@ -30,28 +64,29 @@ QueryText read_query_from_standard_input() {
   return {"<stdin>", read_source(local_files().standard_input())};
 }
 
-Query::Query(QueryText text, const QueryOptions& options, bool lint) {
-  const ModuleFolders modules(text, options.libraries);
-  compilation_ = check::compile(std::move(text.text), {.name = std::move(text.name),
-                                                       .modules = &modules,
-                                                       .arguments_json = options.arguments_json,
-                                                       .arguments = options.arguments,
-                                                       .shared_arguments = options.shared_arguments,
-                                                       .lint = lint});
-}
-
 Query Query::prepare(QueryText text, const QueryOptions& options) {
-  Query query(std::move(text), options, false);
-  if (!query.compiled()) return query;
-  if (const auto place = find_network(query.plan())) {
-    query.network_use_ = query.sources().span_of(*place);
+  const ModuleFolders modules(text, options);
+  const check::Options checking = check_options(text, options, modules);
+  Query query;
+  const auto compile = [&](std::string source, const check::Options& how) {
+    return optimized(check::compile(std::move(source), how), options, query.remarks_);
+  };
+  if (options.plans == nullptr || options.optimizer.explain) {
+    query.compiled_ = compile(std::move(text.text), checking);
+  } else {
+    std::tie(query.compiled_, query.plan_cache_) =
+        options.plans->get(std::move(text.text), checking, variant_of(options), compile);
   }
-  query.remarks_ = optimizer::optimize(*query.compilation_.plan, options.optimizer);
   return query;
 }
 
 Query Query::lint(QueryText text, const QueryOptions& options) {
-  Query query(std::move(text), options, true);
+  const ModuleFolders modules(text, options);
+  check::Options checking = check_options(text, options, modules);
+  checking.lint = true;
+  auto [plan, diagnostics, sources] = check::compile(std::move(text.text), checking);
+  Query query;
+  query.compiled_ = {std::move(plan), std::move(diagnostics), std::move(sources)};
   if (!query.compiled()) return query;
   syntax::Diagnostics all;
   for (const syntax::Diagnostic& warning : query.diagnostics()) all.report(warning);
@@ -59,7 +94,7 @@ Query Query::lint(QueryText text, const QueryOptions& options) {
     all.report({syntax::Code::kMayBeNull, query.sources().span_of(hazard.place),
                 std::move(hazard.message), std::move(hazard.advice)});
   }
-  query.compilation_.diagnostics = all.take();
+  query.compiled_.diagnostics = all.take();
   return query;
 }
 
@@ -69,7 +104,7 @@ std::unique_ptr<exec::Run> Query::start(const View& view, RowSink& sink,
 }
 
 syntax::Diagnostic Query::missing_snapshot() const {
-  return {syntax::Code::kNoSnapshot, *network_use_,
+  return {syntax::Code::kNoSnapshot, sources().span_of(*network_use()),
           "this query reads `network`, but no snapshot is given",
           "pass `--snapshot PATH`, or try it with `--demo`"};
 }

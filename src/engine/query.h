@@ -6,10 +6,13 @@
 
 #include "check/compile.h"
 #include "engine/cache_use.h"
+#include "engine/compiled.h"
 #include "exec/run.h"
 #include "optimizer/optimizer.h"
 
 namespace trawl::engine {
+
+class PlanCache;
 
 inline constexpr std::string_view kInnerModule = "@inner";
 
@@ -32,6 +35,8 @@ struct QueryOptions {
   std::vector<check::NamedArgument> arguments;
   bool shared_arguments = false;  ///< Those that a query does not take are ignored.
   optimizer::Options optimizer;
+  PlanCache* plans = nullptr;  ///< Not used for a query that is to be explained.
+  bool outlined = false;       ///< Whether to keep an outline, for the result cache.
 };
 
 /// A query that has been compiled, well or not.
@@ -44,20 +49,26 @@ class Query {
   /// its arguments. The result cannot be run.
   static Query lint(QueryText text, const QueryOptions& options);
 
-  bool compiled() const { return compilation_.plan != nullptr; }
-  const std::vector<syntax::Diagnostic>& diagnostics() const { return compilation_.diagnostics; }
-  const syntax::Sources& sources() const { return compilation_.sources; }
+  bool compiled() const { return compiled_.plan != nullptr; }
+  const std::vector<syntax::Diagnostic>& diagnostics() const { return compiled_.diagnostics; }
+  const syntax::Sources& sources() const { return compiled_.sources; }
   CacheUse plan_cache() const { return plan_cache_; }
 
   // The rest are for a prepared query that compiled.
 
-  const plan::Plan& plan() const { return *compilation_.plan; }
+  const plan::Plan& plan() const { return *compiled_.plan; }
+
+  /// Null unless QueryOptions::outlined was set and the query is of a form that has one.
+  const Outline* outline() const { return compiled_.outline.get(); }
+
+  /// Roughly the memory that it holds.
+  size_t bytes() const { return compiled_.bytes(); }
 
   /// Empty unless optimizer::Options::explain was set.
   const std::vector<optimizer::Remark>& remarks() const { return remarks_; }
 
   /// Where the query reads `network`, if it does. It then needs a snapshot.
-  const std::optional<syntax::Span>& network_use() const { return network_use_; }
+  const std::optional<Place>& network_use() const { return compiled_.network_use; }
 
   /// What to say if it does, and there is none.
   syntax::Diagnostic missing_snapshot() const;
@@ -70,11 +81,10 @@ class Query {
   syntax::Diagnostic diagnose(const exec::RunError& error) const;
 
  private:
-  Query(QueryText text, const QueryOptions& options, bool lint);
+  Query() = default;
 
-  check::Compilation compilation_;
+  Compiled compiled_;
   std::vector<optimizer::Remark> remarks_;
-  std::optional<syntax::Span> network_use_;
   CacheUse plan_cache_ = CacheUse::kOff;
 };
 

@@ -41,6 +41,7 @@ struct Answer {
   CacheUse result_cache = CacheUse::kOff;
   /// Without time spent queued or throttled. For a hit, that of the run which made the rows.
   std::chrono::nanoseconds runtime{};
+  size_t bytes = 0;  ///< Roughly the memory that the rows hold.
   std::vector<exec::StepProfile> profile;
 };
 

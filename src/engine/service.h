@@ -1,69 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <stdexcept>
 
-#include "engine/request.h"
+#include "engine/jobs/job.h"
 #include "engine/rights.h"
+#include "engine/service_settings.h"
 
 namespace trawl::engine {
-
-struct ServiceSettings {
-  bool plan_cache_enabled = true;
-  size_t plan_cache_capacity = 10'000;  ///< From 1 to 100,000.
-  bool result_cache_enabled = true;
-  size_t result_cache_bytes = size_t{256} << 20;
-
-  std::chrono::nanoseconds short_timeout = std::chrono::seconds(1);
-  std::optional<std::chrono::nanoseconds> long_timeout;
-  size_t single_query_threads = 0;  ///< 0 for every core.
-  size_t long_queries_at_once = 8;
-  size_t queue_length = 1000;  ///< How many more may be unfinished.
-  size_t query_max_done = 100;
-  /// For the rows that finished jobs keep. The oldest jobs go first, but never the newest.
-  size_t kept_result_bytes = size_t{1} << 30;
-  /// For one query's work, and as much again for its rows.
-  size_t query_memory = MemoryBudget::default_limit() / 16;
-  const builtins::OuiTable* oui = nullptr;
-};
-
-/// The service takes no more work from this caller just now: the queue is full, or the user is
-/// over their quota. Asking again later may succeed.
-class Busy : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// Where a long query stands.
-struct JobStatus {
-  enum class Phase : uint8_t { kQueued, kRunning, kDone };
-
-  std::string key;  ///< Hex digits, which no other job of any process has had.
-  std::string user;
-  std::string label;  ///< JobOptions::label.
-  std::shared_ptr<const Query> query;
-  Phase phase = Phase::kQueued;
-  std::chrono::system_clock::time_point submitted;
-  std::chrono::nanoseconds time_queued{};
-  std::chrono::nanoseconds runtime{};
-  std::optional<std::chrono::nanoseconds> timeout;
-  double records_per_second = 0;
-  double progress = 0;  ///< From 0 to 1.
-  uint64_t rows = 0;    ///< So far.
-  /// Once done. It has the rows only if the job keeps them.
-  std::optional<Answer> answer;
-};
-
-struct JobOptions {
-  std::string label;  ///< For the caller to know the job by, such as its network and snapshot.
-  /// Whether the rows are to be fetched later, through `job`. So many such jobs are kept as
-  /// `query_max_done` says, however many others finish.
-  bool keeps_rows = false;
-  /// Called once, with the rows, on any thread and perhaps before `submit` returns. It must be
-  /// quick and must not throw.
-  std::function<void(const JobStatus&)> on_done;
-};
 
 /// Runs queries for many callers, through both caches (docs/caches.md). Safe on any thread.
 class Service {

@@ -14,6 +14,18 @@ void Table::add(std::span<const Word> row) {
   ++size_;
 }
 
+void Table::add_columns(const Word* words, size_t rows) {
+  for (std::vector<Word>& column : columns_) {
+    column.insert(column.end(), words, words + rows);
+    words += rows;
+  }
+  size_ += rows;
+}
+
+size_t Table::bytes() const {
+  return columns_.empty() ? 0 : columns_.size() * columns_[0].capacity() * sizeof(Word);
+}
+
 void Table::print(Format format, Destination destination, size_t most_rows) const {
   constexpr size_t kBatchRows = 1024;
   const std::unique_ptr<RowSink> sink = make_sink(format, std::move(destination));

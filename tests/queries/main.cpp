@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <set>
 
+#include "engine/cache/plan_cache.h"
+#include "engine/query.h"
 #include "ingest/ingest.h"
 #include "oracle/variants.h"
 #include "plan/printer.h"
@@ -85,11 +87,23 @@ class QueryTest : public ::testing::Test {
       optimizer::optimize(*plan, options);
       check_outcome(execute(*plan, *snapshot, variant), case_.run_error.value_or(""));
     }
+    check_from_a_warm_plan_cache(*snapshot);
   }
 
  private:
   check::Compilation compile() const {
     return check::compile(case_.query, {.modules = &modules_, .arguments_json = case_.params});
+  }
+
+  void check_from_a_warm_plan_cache(const View& view) const {
+    SCOPED_TRACE("a warm plan cache");
+    engine::PlanCache plans;
+    const engine::QueryOptions options{
+        .modules = &modules_, .arguments_json = case_.params, .plans = &plans, .outlined = true};
+    engine::Query::prepare({"query.nqe", case_.query}, options);
+    const auto query = engine::Query::prepare({"query.nqe", "// Again.\n" + case_.query}, options);
+    ASSERT_EQ(query.plan_cache(), engine::CacheUse::kHit);
+    check_outcome(execute(query.plan(), view, {}), case_.run_error.value_or(""));
   }
 
   void check_outcome(const Outcome& outcome, const std::string& message) const {

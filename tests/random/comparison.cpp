@@ -9,22 +9,12 @@
 #include "base/error.h"
 #include "ingest/ingest.h"
 #include "oracle/variants.h"
-#include "plan/analysis.h"
 #include "plan/printer.h"
 #include "random/generators.h"
+#include "random/judge.h"
 
 namespace trawl::testing {
 namespace {
-
-std::string describe(const Outcome& outcome) {
-  return outcome.failed() ? "error: " + outcome.error
-                          : fmt::format("[{}]", fmt::join(outcome.rows, ", "));
-}
-
-/// Regrouping work may meet an overflow, or avoid one.
-bool overflows(const Outcome& outcome) {
-  return outcome.error.find("overflow") != std::string::npos;
-}
 
 class Comparison {
  public:
@@ -53,7 +43,8 @@ class Comparison {
 
  private:
   std::string compare() {
-    const Outcome expected = evaluate_plainly(*checked_.plan, *snapshot_);
+    Judge judge(*checked_.plan, *snapshot_);
+    const Outcome& expected = judge.expected();
     ++(expected.failed()       ? tally_.failing
        : expected.rows.empty() ? tally_.empty
                                : tally_.with_rows);
@@ -79,33 +70,11 @@ class Comparison {
         optimizer::optimize(*plan, variant.options());
       }
       const Outcome actual = execute(*plan, *snapshot_, variant);
-      const std::string fault = judge(expected, actual, *plan);
+      const std::string fault = judge.fault_in(actual, *plan);
       if (fault.empty()) continue;
       return fmt::format("{}\nwith {}\nexpected {}\nactual   {}\nplan:\n{}", fault,
                          variant.describe(), describe(expected), describe(actual),
                          print_plan(*plan, plan::Brackets::kAnalyses));
-    }
-    return "";
-  }
-
-  std::string judge(const Outcome& expected, const Outcome& actual, const plan::Plan& plan) {
-    if (overflows(actual)) return "";
-    if (actual.failed()) {
-      if (!expected.failed()) return "the plan introduced an error";
-      const plan::Verdict verdict = plan::Analyzer(plan).judge(*plan.main);
-      return verdict.safe() && !verdict.nulls.part(0).nullable ? "a total plan failed" : "";
-    }
-    if (!expected.failed()) return actual.rows == expected.rows ? "" : "the rows differ";
-    if (made_up_.empty()) {
-      for (const OnFailure values : {OnFailure::kUseLowValues, OnFailure::kUseHighValues}) {
-        made_up_.push_back(evaluate_plainly(*checked_.plan, *snapshot_, values));
-      }
-    }
-    for (const Outcome& outcome : made_up_) {
-      if (outcome.failed() || outcome.rows != actual.rows) {
-        return "the plan lost an error in work that it needed; a value for that gives " +
-               describe(outcome);
-      }
     }
     return "";
   }
@@ -117,7 +86,6 @@ class Comparison {
   const Sabotage& sabotage_;
   const std::shared_ptr<const store::Snapshot> snapshot_;
   const check::Compilation checked_;
-  std::vector<Outcome> made_up_;
 };
 
 /// Takes decisions away from a failing case, for as long as it still fails and gets no longer.

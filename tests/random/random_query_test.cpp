@@ -5,12 +5,11 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "optimizer/optimizer.h"
 #include "optimizer/qualifiers.h"
 #include "plan/walk.h"
 #include "random/comparison.h"
+#include "random/setting.h"
 
 namespace trawl::testing {
 namespace {
@@ -18,11 +17,6 @@ namespace {
 using plan::Expr;
 using plan::Op;
 using ::testing::HasSubstr;
-
-uint64_t setting(const char* name, uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
 
 TEST(RandomQueries, AgreeWithPlainEvaluation) {
   const uint64_t count = setting("TRAWL_QUERIES", 5000);

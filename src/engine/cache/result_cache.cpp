@@ -1,0 +1,108 @@
+#include "engine/cache/result_cache.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "engine/derive/derivation.h"
+#include "engine/derive/outline.h"
+#include "syntax/normal_form.h"
+#include "value/text_form.h"
+
+namespace trawl::engine {
+namespace {
+
+/// What the cache's own tables take for each result.
+constexpr size_t kEntryBytes = 512;
+
+bool has_expired(const CachedResult& result) {
+  return result.data.expires && *result.data.expires <= std::chrono::system_clock::now();
+}
+
+/// Follows the part of `key` from `start` on with its length, so that no two keys run together.
+void end_part(std::string& key, size_t start) {
+  (key += '#') += std::to_string(key.size() - start);
+}
+
+void add_part(std::string& key, std::string_view part) {
+  key += part;
+  end_part(key, key.size() - part.size());
+}
+
+uint64_t source_key(const Dataset& data, uint64_t signature) {
+  return hash_combine(hash_bytes(data.version), signature);
+}
+
+}  // namespace
+
+std::string ResultCache::key_of(const Query& query, const Dataset& data) {
+  std::string key;
+  add_part(key, data.version);
+  for (uint32_t i = 0; i < query.sources().size(); ++i) {
+    add_part(key, i > 0 ? query.sources()[i].name : "");
+    const size_t start = key.size();
+    syntax::append_tokens(query.sources()[i], key);
+    end_part(key, start);
+  }
+  ByteBuffer arguments;
+  for (const plan::QueryParameter& parameter : query.plan().parameters) {
+    const plan::Slot& slot = query.plan().slots[parameter.slot];
+    append_json(no_snapshot(), slot.type, slot.value, arguments);
+    arguments.push_back(',');
+  }
+  add_part(key, arguments.view());
+  return key;
+}
+
+ResultCache::Result ResultCache::find(const std::string& key) {
+  const std::scoped_lock lock(mutex_);
+  const Result* found = results_.find(key);
+  if (found == nullptr) return nullptr;
+  if (!has_expired(**found)) return *found;
+  results_.erase(key);
+  return nullptr;
+}
+
+std::vector<ResultCache::Result> ResultCache::wider_than(const Query& query, const Dataset& data) {
+  std::vector<Result> found;
+  if (query.outline() == nullptr) return found;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const uint64_t signature : query.outline()->signatures) {
+      const Sources* sources = sources_.find(source_key(data, signature));
+      if (sources == nullptr) continue;
+      for (const auto& source : *sources) found.push_back(source.lock());
+    }
+  }
+  std::erase_if(found, [&](const Result& result) {
+    return result == nullptr || result->data.version != data.version || has_expired(*result);
+  });
+  std::ranges::stable_sort(found, {}, [](const Result& result) { return result->rows->size(); });
+  return found;
+}
+
+void ResultCache::add(std::string key, const Result& result) {
+  const size_t bytes = kEntryBytes + key.capacity() + result->bytes + result->query->bytes();
+  const std::scoped_lock lock(mutex_);
+  results_.put(std::move(key), result, bytes);
+  if (can_serve_others(*result->query)) add_source(result);
+}
+
+void ResultCache::add_source(const Result& result) {
+  const uint64_t key = source_key(result->data, result->query->outline()->signatures.back());
+  if (sources_.find(key) == nullptr) sources_.put(key, {});
+  Sources& sources = *sources_.find(key);
+  if (sources.size() == kMostSources) {
+    sources.erase(std::ranges::min_element(sources, {}, [](const auto& source) {
+      const Result alive = source.lock();
+      return alive != nullptr ? alive->rows->size() + 1 : 0;
+    }));
+  }
+  sources.push_back(result);
+}
+
+CacheSize ResultCache::size() const {
+  const std::scoped_lock lock(mutex_);
+  return {results_.size(), results_.bytes()};
+}
+
+}  // namespace trawl::engine
