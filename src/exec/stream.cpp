@@ -8,7 +8,7 @@ namespace {
 /// More parts balance the threads better, and make smaller batches.
 constexpr Word kPartsPerThread = 16;
 
-constexpr size_t kBatchesBetweenReports = 64;
+constexpr size_t kBatchesBetweenReports = 8;
 
 }  // namespace
 
