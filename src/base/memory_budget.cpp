@@ -1,8 +1,11 @@
 #include "base/memory_budget.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include <algorithm>
 
 #include "base/error.h"
 #include "base/spill_file.h"
@@ -12,6 +15,8 @@ namespace {
 
 /// Smaller blocks come and go with each batch, and threads would fight over the count.
 constexpr size_t kLeastCounted = size_t{16} << 10;
+
+constexpr size_t kTableEighths = 5;
 
 constexpr size_t kHugePage = size_t{2} << 20;
 
@@ -33,6 +38,28 @@ size_t MemoryBudget::default_limit() {
   return kMachine / 4 * 3;
 }
 
+size_t MemoryBudget::room_for_table() const {
+  const size_t used = used_.load(std::memory_order_relaxed);
+  return std::max(eighths(kTableEighths) - std::min(used, eighths(kTableEighths)), eighths(1));
+}
+
+void* MemoryBudget::allocate_for_table(size_t bytes, size_t alignment) {
+  return allocate_within(eighths(kTableEighths + 1), bytes, alignment);
+}
+
+void MemoryBudget::release_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
+SpillFile& MemoryBudget::file() {
+  const std::scoped_lock lock(file_mutex_);
+  if (file_ == nullptr) file_ = std::make_unique<SpillFile>();
+  has_file_.store(true, std::memory_order_release);
+  return *file_;
+}
+
 void* MemoryBudget::allocate_within(size_t most, size_t bytes, size_t alignment) {
   if (bytes >= kLeastCounted) {
     if (bytes > most) return nullptr;
@@ -48,6 +75,10 @@ void* MemoryBudget::allocate_within(size_t most, size_t bytes, size_t alignment)
 
 void* MemoryBudget::do_allocate(size_t bytes, size_t alignment) {
   if (void* memory = allocate_within(limit_, bytes, alignment)) return memory;
+  refuse();
+}
+
+void MemoryBudget::refuse() const {
   throw Error(
       Error::Kind::kRun,
       fmt::format(
@@ -56,15 +87,14 @@ void* MemoryBudget::do_allocate(size_t bytes, size_t alignment) {
 }
 
 void* MemoryBudget::Spilling::do_allocate(size_t bytes, size_t alignment) {
-  if (void* memory = budget_.allocate_within(budget_.limit_ / 2, bytes, alignment)) return memory;
-  std::call_once(budget_.spill_started_, [&] { budget_.spill_ = std::make_unique<SpillFile>(); });
-  budget_.spilled_.store(true, std::memory_order_release);
-  return budget_.spill_->map(bytes);
+  if (bytes > largest_) budget_.refuse();
+  void* memory = budget_.allocate_within(budget_.eighths(eighths_), bytes, alignment);
+  return memory != nullptr ? memory : budget_.file().map(bytes);
 }
 
 void MemoryBudget::do_deallocate(void* memory, size_t bytes, size_t alignment) {
   if (bytes >= kLeastCounted) {
-    if (spilled_.load(std::memory_order_acquire) && spill_->unmap(memory)) return;
+    if (has_file_.load(std::memory_order_acquire) && file_->unmap(memory)) return;
     used_.fetch_sub(bytes, std::memory_order_relaxed);
   }
   std::pmr::new_delete_resource()->deallocate(memory, bytes, alignment);

@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <utility>
 
 #include "base/error.h"
 
@@ -29,21 +30,41 @@ File create_file() {
   return local_files().create_nameless(folder != nullptr && *folder != 0 ? folder : "/var/tmp");
 }
 
+uint64_t whole_pages(uint64_t bytes) {
+  static const auto kPage = static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+  return (bytes + kPage - 1) / kPage * kPage;
+}
+
 }  // namespace
 
-SpillFile::SpillFile()
-    : file_(or_cannot_spill(create_file)),
-      shedder_([this](const std::stop_token& stop) { shed_pages(stop); }) {}
+SpillFile::SpillFile() : file_(or_cannot_spill(create_file)) {}
 
 SpillFile::~SpillFile() = default;
 
+uint64_t SpillFile::append(std::string_view bytes) {
+  std::unique_lock lock(mutex_);
+  const uint64_t offset = std::exchange(end_, end_ + bytes.size());
+  lock.unlock();
+  or_cannot_spill([&] { file_.write_at(offset, bytes); });
+  return offset;
+}
+
+void SpillFile::read(uint64_t offset, std::span<char> out) const {
+  or_cannot_spill([&] {
+    if (file_.read_at(offset, out) == out.size()) return;
+    throw Error(Error::Kind::kInput, "its temporary file was cut short");
+  });
+}
+
 void* SpillFile::map(size_t bytes) {
-  static const auto kPage = static_cast<size_t>(sysconf(_SC_PAGESIZE));
   const std::scoped_lock lock(mutex_);
-  const Extent extent{end_, (bytes + kPage - 1) / kPage * kPage};
+  const Extent extent{whole_pages(end_), whole_pages(bytes)};
   void* memory = or_cannot_spill([&] { return file_.map_new_part(extent.offset, extent.bytes); });
-  end_ += extent.bytes;
+  end_ = extent.offset + extent.bytes;
   extents_.emplace(memory, extent);
+  if (!shedder_.joinable()) {
+    shedder_ = std::jthread([this](const std::stop_token& stop) { shed_pages(stop); });
+  }
   return memory;
 }
 
@@ -59,14 +80,14 @@ bool SpillFile::unmap(void* memory) {
 /// Takes the pages out of the process again and again, which loses nothing: one that is needed
 /// comes back from the file. The pauses keep the cost of that to a small share of the time.
 void SpillFile::shed_pages(const std::stop_token& stop) {
-  constexpr int kPauseFactor = 8;
+  constexpr auto kLeastPause = std::chrono::microseconds(500);
+  constexpr int kPauseFactor = 4;
   std::unique_lock lock(mutex_);
   while (!stop.stop_requested()) {
     const auto start = std::chrono::steady_clock::now();
     for (const auto& [memory, extent] : extents_) madvise(memory, extent.bytes, MADV_DONTNEED);
     const auto taken = std::chrono::steady_clock::now() - start;
-    pause_.wait_for(lock, stop, std::chrono::milliseconds(2) + taken * kPauseFactor,
-                    [] { return false; });
+    pause_.wait_for(lock, stop, kLeastPause + taken * kPauseFactor, [] { return false; });
   }
 }
 

@@ -9,16 +9,22 @@
 
 namespace trawl {
 
-/// Memory whose pages belong to a temporary file, so the system can write them out and reuse the
-/// RAM. The file has no name: nobody else can open it, and it goes when the process does, however
-/// that ends. Safe on any thread.
+/// A temporary file for what outgrows a query's memory. It has no name: nobody else can open it,
+/// and it goes when the process does, however that ends. Safe on any thread. Every failure is an
+/// Error of kind kRun.
 class SpillFile {
  public:
   /// In the folder that TMPDIR names, or else /var/tmp, since /tmp is often itself in memory.
   SpillFile();
   ~SpillFile();
 
-  /// Throws an Error of kind kRun if the disk has no room.
+  /// Returns the offset that they went to.
+  uint64_t append(std::string_view bytes);
+  void read(uint64_t offset, std::span<char> out) const;
+  void discard(uint64_t offset, size_t bytes) const noexcept { file_.discard_part(offset, bytes); }
+
+  /// Memory whose pages belong to the file, and stay in the process for only a moment after each
+  /// use. It is quick to go through in order, and slow to jump about in.
   void* map(size_t bytes);
 
   /// Returns false if `memory` is not from here.

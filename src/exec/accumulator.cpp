@@ -83,7 +83,7 @@ class Sum final : public Accumulator {
 
   void add(const Slots& slots, Vector values, Ticket /*ticket*/) override {
     for_each_row(slots, [&](uint32_t slot, size_t row) {
-      if (values[row] == kNull) throw Fault{"cannot add null to a sum", row};
+      if (values[row] == kNull) throw Fault{std::string(kNullInSum), row};
       sums_[slot] += integer_of(values[row]);
     });
   }
@@ -262,13 +262,13 @@ class Collect final : public Accumulator {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, const View& view,
+std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, Worker& worker,
                                               Arena& arena) {
   switch (keep) {
     case Keep::kAll: return std::make_unique<Collect>(type, arena);
     case Keep::kCount: return std::make_unique<Count>(arena);
     case Keep::kSum: return std::make_unique<Sum>(arena);
-    default: return std::make_unique<Best>(keep, type, view, arena);
+    default: return std::make_unique<Best>(keep, type, worker.run().view, arena);
   }
 }
 

@@ -17,6 +17,8 @@ enum class Keep {
   kFirst,
 };
 
+inline constexpr std::string_view kNullInSum = "cannot add null to a sum";
+
 /// The slot of each row of a batch.
 struct Slots {
   size_t rows = 0;
@@ -53,7 +55,7 @@ class Accumulator {
 };
 
 /// `type` is that of the values. They are retained in `arena`, and results are made there.
-std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, const View& view,
+std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, Worker& worker,
                                               Arena& arena);
 
 }  // namespace trawl::exec

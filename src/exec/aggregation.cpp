@@ -5,6 +5,7 @@
 
 #include "exec/contenders.h"
 #include "exec/crew.h"
+#include "exec/teamwork.h"
 
 namespace trawl::exec {
 namespace {
@@ -12,15 +13,15 @@ namespace {
 /// What one stream has aggregated, or what several have once they are merged.
 class Partial {
  public:
-  Partial(const Aggregation& aggregation, Frame& base) : aggregation_(aggregation), base_(base) {
+  Partial(const Aggregation& aggregation, Frame& base, Arena& arena)
+      : aggregation_(aggregation), base_(base), arena_(arena) {
     if (!aggregation.keys.empty()) {
       std::vector<TypeRef> types = aggregation.keys;
       if (base.rows() > 1) types.push_back(scalar_type(TypeKind::kInteger));
-      table_ = std::make_shared<KeyTable>(types, base.view(), base.arena());
+      table_ = std::make_shared<KeyTable>(types, base.view(), arena);
     }
     for (const Measure& measure : aggregation.measures) {
-      accumulators_.push_back(
-          make_accumulator(measure.keep, measure.type, base.view(), base.arena()));
+      accumulators_.push_back(make_accumulator(measure.keep, measure.type, base.worker(), arena));
     }
   }
 
@@ -41,7 +42,7 @@ class Partial {
     std::optional<Contenders> contenders;
     if (top)
       contenders.emplace(aggregation_.measures[0].type, top->descending, top->rows, base_.view(),
-                         base_.arena());
+                         arena_);
     Stream stream(aggregation_.pipeline, base_, tickets, leads);
     size_t rows_seen = 0;
     while (!stream.done()) {
@@ -72,7 +73,7 @@ class Partial {
       if (other.table_ == table_) {
         std::iota(added.begin(), added.end(), part.first_slot);
       } else {
-        copy_keys(*other.table_, part, slots.data());
+        copy_keys(other, part, slots.data());
       }
       assign_slots(added);
     }
@@ -83,12 +84,12 @@ class Partial {
   }
 
   Aggregates finish() {
-    auto* key_ids = base_.arena().allocate<uint32_t>(key_ids_.size());
+    auto* key_ids = arena_.allocate<uint32_t>(key_ids_.size());
     std::ranges::copy(key_ids_, key_ids);
     Aggregates result{
         .slots = slot_count(), .table = table_, .key_ids = {key_ids, key_ids_.size()}};
     for (size_t i = 0; i < accumulators_.size(); ++i) {
-      const std::span<Word> out(base_.arena().allocate<Word>(result.slots), result.slots);
+      const std::span<Word> out(arena_.allocate<Word>(result.slots), result.slots);
       try {
         accumulators_[i]->grow(result.slots);
         accumulators_[i]->finish(out);
@@ -157,79 +158,83 @@ class Partial {
     }
   }
 
-  void copy_keys(const KeyTable& other, const Part& part, uint32_t* slots) {
+  void copy_keys(const Partial& other, const Part& part, uint32_t* slots) {
     constexpr size_t kBatch = 1024;
-    Arena scratch(base_.arena().memory(), base_.arena().depth() + 1);
-    std::vector<Vector> keys(aggregation_.keys.size());
+    Arena scratch(arena_.memory(), arena_.depth() + 1);
+    const Aggregates theirs{.table = other.table_};
     for (size_t first = part.first_slot; first < part.last_slot; first += kBatch) {
       const size_t rows = std::min(kBatch, part.last_slot - first);
       scratch.reset();
-      for (size_t column = 0; column < keys.size(); ++column) {
-        Word* words = scratch.allocate<Word>(rows);
-        for (size_t row = 0; row < rows; ++row) words[row] = other.key(first + row)[column];
-        keys[column] = Vector::flat(words);
-      }
-      table_->insert(keys, rows, slots + first, scratch);
+      table_->insert(theirs.key_columns(first, rows, scratch), rows, slots + first, scratch);
     }
   }
 
   const Aggregation& aggregation_;
   Frame& base_;
+  Arena& arena_;
   std::shared_ptr<KeyTable> table_;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
   std::vector<Part> parts_;
   bool merging_ = false;
-  std::pmr::vector<uint32_t> key_ids_{base_.arena().memory()};
-  std::pmr::vector<uint32_t> slots_of_keys_{base_.arena().memory()};
+  std::pmr::vector<uint32_t> key_ids_{arena_.memory()};
+  std::pmr::vector<uint32_t> slots_of_keys_{arena_.memory()};
 };
 
 using Partials = std::vector<std::unique_ptr<Partial>>;
 
-Partials drain_together(const Aggregation& aggregation, Frame& base,
+Partials drain_together(const Aggregation& aggregation, Frame& base, Arena& arena,
                         const std::optional<Top>& top) {
-  RunContext& run = base.worker().run();
+  const size_t threads = base.worker().run().threads;
   // The result points into each member's arena.
-  struct alignas(kCacheLine) OwnArena : std::optional<Arena> {};
-  const auto arenas = std::make_shared<std::vector<OwnArena>>(run.threads);
-  base.arena().keep(arenas);
-  Partials partials(run.threads);
-  alignas(kCacheLine) TicketCounter tickets = 0;
-  Crew::run(base.worker(), run.threads, Clock::now() + run.options.solo_time,
-            [&](Crew& crew, size_t member) {
-              Worker& worker = member == 0 ? base.worker() : run.new_worker();
-              const Membership membership(worker, &crew);
-              Arena& arena = (*arenas)[member].emplace(base.arena().memory(), base.arena().depth());
-              partials[member] = std::make_unique<Partial>(aggregation, Frame::root(worker, arena));
-              partials[member]->drain(&tickets, member == 0, top);
-            });
+  const auto arenas = std::make_shared<MemberArenas>(threads);
+  arena.keep(arenas);
+  Partials partials(threads);
+  run_together(base, threads, [&](size_t member, Frame& own_base, TicketCounter* tickets) {
+    partials[member] = std::make_unique<Partial>(
+        aggregation, own_base, (*arenas)[member].emplace(arena.memory(), arena.depth()));
+    partials[member]->drain(tickets, member == 0, top);
+  });
   std::erase_if(partials, [](const auto& partial) { return !partial || partial->parts().empty(); });
   return partials;
 }
 
-std::unique_ptr<Partial> merge(const Aggregation& aggregation, Frame& base, Partials partials) {
+std::unique_ptr<Partial> merge(const Aggregation& aggregation, Frame& base, Arena& arena,
+                               Partials partials) {
   if (partials.size() == 1) return std::move(partials[0]);
   std::vector<std::pair<const Part*, size_t>> parts;
   for (size_t member = 0; member < partials.size(); ++member) {
     for (const Part& part : partials[member]->parts()) parts.emplace_back(&part, member);
   }
   std::ranges::sort(parts, {}, [](const auto& entry) { return entry.first->ticket; });
-  auto merged = std::make_unique<Partial>(aggregation, base);
+  auto merged = std::make_unique<Partial>(aggregation, base, arena);
   if (partials.empty()) return merged;
   merged->start_merge(**std::ranges::max_element(partials, {}, &Partial::slot_count));
-  std::pmr::vector<std::pmr::vector<uint32_t>> slots(partials.size(), base.arena().memory());
+  std::pmr::vector<std::pmr::vector<uint32_t>> slots(partials.size(), arena.memory());
   for (const auto& [part, member] : parts) merged->absorb(*partials[member], *part, slots[member]);
   return merged;
 }
 
 }  // namespace
 
-Aggregates aggregate(const Aggregation& aggregation, Frame& base, std::optional<Top> top) {
+std::span<const Vector> Aggregates::key_columns(size_t first, size_t count, Arena& arena) const {
+  const std::span<Vector> columns(arena.allocate<Vector>(table->width()), table->width());
+  for (size_t column = 0; column < columns.size(); ++column) {
+    Word* words = arena.allocate<Word>(count);
+    for (size_t i = 0; i < count; ++i) words[i] = key(first + i)[column];
+    columns[column] = Vector::flat(words);
+  }
+  return columns;
+}
+
+Aggregates aggregate(const Aggregation& aggregation, Frame& base, Arena& arena,
+                     std::optional<Top> top) {
   StepScope scope(base.worker(), aggregation.step);
   Aggregates result;
-  if (aggregation.pipeline.parallel && base.rows() == 1 && base.worker().run().threads > 1) {
-    result = merge(aggregation, base, drain_together(aggregation, base, top))->finish();
+  if (threads_for(aggregation.pipeline, base) > 1) {
+    result =
+        merge(aggregation, base, arena, drain_together(aggregation, base, arena, top))->finish();
   } else {
-    Partial partial(aggregation, base);
+    Partial partial(aggregation, base, arena);
     partial.drain(nullptr, true, top);
     result = partial.finish();
   }

@@ -25,7 +25,7 @@ struct Aggregation {
   StepId step = 0;
 };
 
-/// The outcome of an aggregation, valid as long as the base frame's arena.
+/// The outcome of an aggregation, valid as long as the arena that it was made in.
 struct Aggregates {
   size_t slots = 0;
   /// Null without keys. After the keys it has one more column, the base row, unless there is only
@@ -36,13 +36,9 @@ struct Aggregates {
   std::vector<std::span<const Word>> measures;  ///< For each, a word for each slot.
 
   const Word* key(size_t slot) const { return table->key(key_ids.empty() ? slot : key_ids[slot]); }
-};
 
-/// While it lives, what goes into a frame's arena may be spilled to disk, and so may tables that
-/// draw on that arena's memory. Every node that aggregates has one.
-struct MaySpill : Arena::DrawingOn {
-  explicit MaySpill(Frame& frame)
-      : DrawingOn(frame.arena(), frame.worker().run().memory.spilling()) {}
+  /// The keys of `count` slots, as a vector for each column of the table.
+  std::span<const Vector> key_columns(size_t first, size_t count, Arena& arena) const;
 };
 
 /// Says that, in the order of the first output, only so many rows of the one base row are wanted.
@@ -51,7 +47,9 @@ struct Top {
   bool descending = false;
 };
 
-/// Uses all threads if the pipeline allows it.
-Aggregates aggregate(const Aggregation& aggregation, Frame& base, std::optional<Top> top = {});
+/// Uses all threads if the pipeline allows it. Tables draw on the memory of `arena`, which has the
+/// depth of the base frame's.
+Aggregates aggregate(const Aggregation& aggregation, Frame& base, Arena& arena,
+                     std::optional<Top> top = {});
 
 }  // namespace trawl::exec

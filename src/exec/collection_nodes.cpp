@@ -1,6 +1,8 @@
 #include "exec/collection_nodes.h"
 
 #include "exec/sort.h"
+#include "exec/spill/on_disk.h"
+#include "exec/workspace.h"
 
 namespace trawl::exec {
 namespace {
@@ -13,44 +15,47 @@ class ReduceNode final : public Node {
   explicit ReduceNode(Aggregation aggregation) : aggregation_(std::move(aggregation)) {}
 
   Column evaluate(Frame& frame) const override {
-    const MaySpill may_spill(frame);
-    return Column::flat(aggregate(aggregation_, frame).measures[0].data());
+    // Slots fill in order here, so mapped pages will do for lists of any length.
+    Arena& arena = frame.arena();
+    const Arena::DrawingOn lists(arena, memory_for_lists(frame.worker().run(), arena));
+    return Column::flat(aggregate(aggregation_, frame, arena).measures[0].data());
   }
 
  private:
   Aggregation aggregation_;
 };
 
-class GroupsNode final : public Node {
+class GroupsNode final : public HoldingNode {
  public:
   GroupsNode(Aggregation aggregation, std::vector<GroupField> fields)
       : aggregation_(std::move(aggregation)), fields_(std::move(fields)) {}
 
-  Column evaluate(Frame& frame) const override {
-    const MaySpill may_spill(frame);
-    const Aggregates groups = aggregate(aggregation_, frame);
+ private:
+  Column in_memory(Frame& frame, Arena& arena) const override {
+    const Aggregates groups = aggregate(aggregation_, frame, arena);
     const StepScope scope(frame.worker(), aggregation_.step);
-    const NewWords records = allocate_list(frame.arena(), groups.slots);
-    const NewRecords made = allocate_records(frame.arena(), fields_.size(), records.parts);
+    const NewWords records = allocate_list(arena, groups.slots);
+    const NewRecords made = allocate_records(arena, fields_.size(), records.parts);
     for (size_t i = 0; i < fields_.size(); ++i) {
-      const auto [is_key, index] = fields_[i];
-      for (size_t slot = 0; slot < groups.slots; ++slot) {
-        made.field(slot, i) = is_key ? groups.key(slot)[index] : groups.measures[index][slot];
-      }
+      const GroupField field = fields_[i];
+      for (size_t slot = 0; slot < groups.slots; ++slot)
+        made.field(slot, i) = field.of(groups, slot);
     }
     if (frame.rows() == 1) return Column::constant(records.word);
-    return by_base_row(records.parts, *groups.table, frame);
+    return by_base_row(records.parts, *groups.table, frame, arena);
   }
 
- private:
-  Column by_base_row(std::span<const Word> records, const KeyTable& table, Frame& frame) const {
-    auto* rows = frame.arena().allocate<uint32_t>(records.size());
+  Word on_disk(Frame& frame) const override { return group_on_disk(aggregation_, fields_, frame); }
+
+  Column by_base_row(std::span<const Word> records, const KeyTable& table, Frame& frame,
+                     Arena& arena) const {
+    auto* rows = arena.allocate<uint32_t>(records.size());
     for (size_t slot = 0; slot < records.size(); ++slot) {
       rows[slot] = static_cast<uint32_t>(table.key(slot)[aggregation_.keys.size()]);
     }
     // The records are in this arena already, so their type plays no part.
     const auto lists =
-        make_accumulator(Keep::kAll, scalar_type(TypeKind::kNothing), frame.view(), frame.arena());
+        make_accumulator(Keep::kAll, scalar_type(TypeKind::kNothing), frame.worker(), arena);
     const std::span<Word> out = frame.new_words();
     lists->add({records.size(), rows}, Vector::flat(records.data()), 0);
     lists->finish(out);
@@ -61,20 +66,20 @@ class GroupsNode final : public Node {
   std::vector<GroupField> fields_;
 };
 
-class SortNode final : public Node {
+class SortNode final : public HoldingNode {
  public:
   SortNode(Aggregation aggregation, Ordering ordering)
       : aggregation_(std::move(aggregation)), ordering_(std::move(ordering)) {}
 
-  Column evaluate(Frame& frame) const override {
-    const MaySpill may_spill(frame);
+ private:
+  Column in_memory(Frame& frame, Arena& arena) const override {
     std::span<const Word> limits;
     if (ordering_.limit) limits = evaluate_limit(*ordering_.limit, ordering_.limit_place, frame);
     std::optional<Top> top;
     if (limits.size() == 1 && limits[0] > 0 && limits[0] <= kMostContenders) {
       top = {static_cast<size_t>(limits[0]), ordering_.descending[0]};
     }
-    const Aggregates lists = aggregate(aggregation_, frame, top);
+    const Aggregates lists = aggregate(aggregation_, frame, arena, top);
     const StepScope scope(frame.worker(), aggregation_.step);
     const std::span<Word> out = frame.new_words();
     std::vector<SortKey> keys(ordering_.descending.size());
@@ -84,12 +89,19 @@ class SortNode final : public Node {
                    ordering_.descending[i]};
       }
       const size_t most = limits.empty() ? SIZE_MAX : limits[row];
-      out[row] = arrange(sorted_order(keys, most, frame.worker()), lists, row, frame.arena());
+      out[row] =
+          arrange(sorted_order(keys, most, frame.worker(), arena.memory()), lists, row, arena);
     }
     return Column::flat(out.data());
   }
 
- private:
+  Word on_disk(Frame& frame) const override {
+    const size_t most = ordering_.limit
+                            ? evaluate_limit(*ordering_.limit, ordering_.limit_place, frame)[0]
+                            : SIZE_MAX;
+    return sort_on_disk(aggregation_, ordering_, most, frame);
+  }
+
   Word arrange(std::span<const uint32_t> order, const Aggregates& lists, size_t row,
                Arena& arena) const {
     const auto values = std::span(lists.measures).subspan(ordering_.descending.size());

@@ -15,6 +15,10 @@ NodePtr reduce_node(Aggregation aggregation);
 struct GroupField {
   bool is_key = false;
   size_t index = 0;  ///< Among the keys, or the measures.
+
+  Word of(const Aggregates& groups, size_t slot) const {
+    return is_key ? groups.key(slot)[index] : groups.measures[index][slot];
+  }
 };
 
 /// A list with a record for each group, in order of first appearance.

@@ -21,7 +21,7 @@ constexpr size_t kMostHeldBytes = size_t{16} << 20;
 }  // namespace
 
 Delivery::Delivery(const Result& result, RunContext& run, RowSink& sink)
-    : result_(result), run_(run), sink_(sink), key_arena_(run.memory.spilling()) {
+    : result_(result), run_(run), sink_(sink), key_arena_(run.memory.lasting()) {
   std::vector<TypeRef> key_types;
   key_types.reserve(result.primary_key.columns.size());
   for (const uint32_t column : result.primary_key.columns) {

@@ -41,7 +41,7 @@ class Delivery {
 
   /// A stream and the rows that it is holding.
   struct alignas(kCacheLine) Lane {
-    explicit Lane(RunContext& run) : worker(run.new_worker()), arena(&run.memory) {}
+    explicit Lane(RunContext& run) : worker(run.new_worker()), arena(run.memory.values()) {}
 
     Worker& worker;
     Arena arena;

@@ -62,7 +62,7 @@ class HotListNode final : public Node {
 
  private:
   struct Lists final : builtins::KernelState {
-    explicit Lists(Worker& worker) : arena(worker.run().memory.spilling()) {}
+    explicit Lists(Worker& worker) : arena(worker.run().memory.lasting()) {}
 
     Arena arena;
     std::unordered_map<Word, Word> indexes;  ///< For each long list searched; null until built.

@@ -1,6 +1,10 @@
 #include "exec/index.h"
 
 #include <algorithm>
+#include <functional>
+
+#include "exec/spill/on_disk.h"
+#include "exec/workspace.h"
 
 namespace trawl::exec {
 namespace {
@@ -53,63 +57,93 @@ class WholeIndex final : public Index {
   std::span<const Word> lists_;
 };
 
-class IndexNode final : public Node {
- public:
-  IndexNode(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type, bool narrowing)
-      : aggregation_(std::move(aggregation)),
-        kind_(kind),
-        value_type_(value_type),
-        narrowing_(narrowing) {}
+Word publish(const Index& index, size_t collection, Arena& arena) {
+  return box(arena.make<Indexed>(&index, static_cast<Word>(collection)), arena.depth());
+}
 
-  Column evaluate(Frame& frame) const override {
-    const MaySpill may_spill(frame);
-    const StepScope scope(frame.worker(), aggregation_.step);
-    Aggregates found;
-    try {
-      found = aggregate(aggregation_, frame);
-    } catch (const RunError&) {
-      if (!narrowing_) throw;
-      found = aggregate(without_keys(), frame);
-      return publish(std::make_shared<WholeIndex>(found.measures[0]), found, frame);
-    }
-    return publish(kind_ == plan::IndexKind::kEqual
-                       ? make_hash_index(found, frame.rows(), frame.arena())
-                       : make_prefix_index(found, kind_, aggregation_.measures[0].type, value_type_,
-                                           frame.arena()),
-                   found, frame);
-  }
+class HashIndexNode final : public HoldingNode {
+ public:
+  explicit HashIndexNode(Aggregation aggregation) : aggregation_(std::move(aggregation)) {}
 
  private:
-  Aggregation without_keys() const {
-    Aggregation elements{
-        aggregation_.pipeline, {}, {aggregation_.measures.back()}, aggregation_.step};
-    for (Branch& branch : elements.pipeline.branches) branch.outputs = {branch.outputs.back()};
-    return elements;
-  }
-
-  Column publish(const std::shared_ptr<const Index>& index, const Aggregates& found,
-                 Frame& frame) const {
-    Arena& arena = frame.arena();
+  Column in_memory(Frame& frame, Arena& arena) const override {
+    const StepScope scope(frame.worker(), aggregation_.step);
+    const Aggregates groups = aggregate(aggregation_, frame, arena);
+    const auto index = std::make_shared<HashIndex>(groups, frame.rows(), arena);
     arena.keep(index);
+    if (frame.rows() == 1) {
+      return Column::constant(groups.slots == 0 ? kNull : publish(*index, 0, arena));
+    }
     const std::span<Word> out = frame.new_words();
     std::ranges::fill(out, kNull);
-    for (size_t slot = 0; slot < found.slots; ++slot) {
-      const size_t row = collection_of(found, slot, frame.rows());
-      if (out[row] != kNull || boxed_items(found.measures[0][slot]).empty()) continue;
-      out[row] = box(arena.make<Indexed>(index.get(), static_cast<Word>(row)), arena.depth());
+    for (size_t slot = 0; slot < groups.slots; ++slot) {
+      const size_t row = groups.key(slot)[aggregation_.keys.size()];
+      if (out[row] == kNull) out[row] = publish(*index, row, arena);
     }
     return Column::flat(out.data());
   }
 
-  size_t collection_of(const Aggregates& found, size_t slot, size_t collections) const {
-    if (found.table == nullptr) return slot;
-    return collections == 1 ? 0 : found.key(slot)[aggregation_.keys.size()];
+  Word on_disk(Frame& frame) const override {
+    const StepScope scope(frame.worker(), aggregation_.step);
+    const std::shared_ptr<const Index> index = index_on_disk(aggregation_, frame);
+    frame.arena().keep(index);
+    return index == nullptr ? kNull : publish(*index, 0, frame.arena());
   }
 
   Aggregation aggregation_;
-  plan::IndexKind kind_;
-  TypeRef value_type_;
-  bool narrowing_;
+};
+
+/// Builds an index from an aggregation without keys, whose last measure keeps the elements.
+class ListIndexNode final : public Node {
+ public:
+  using Build = std::function<std::shared_ptr<const Index>(const Aggregates&, Arena&)>;
+
+  ListIndexNode(Aggregation aggregation, Build build)
+      : aggregation_(std::move(aggregation)), build_(std::move(build)) {}
+
+  Column evaluate(Frame& frame) const override {
+    Arena& arena = frame.arena();
+    const Arena::DrawingOn any_size(arena, frame.worker().run().memory.passing());
+    const StepScope scope(frame.worker(), aggregation_.step);
+    const Aggregates lists = aggregate(aggregation_, frame, arena);
+    const std::shared_ptr<const Index> index = build_(lists, arena);
+    arena.keep(index);
+    const std::span<Word> out = frame.new_words();
+    for (size_t row = 0; row < out.size(); ++row) {
+      out[row] = boxed_items(lists.measures[0][row]).empty() ? kNull : publish(*index, row, arena);
+    }
+    return Column::flat(out.data());
+  }
+
+ private:
+  Aggregation aggregation_;
+  Build build_;
+};
+
+NodePtr whole_index_node(const Aggregation& keyed) {
+  Aggregation elements{keyed.pipeline, {}, {keyed.measures.back()}, keyed.step};
+  for (Branch& branch : elements.pipeline.branches) branch.outputs = {branch.outputs.back()};
+  return std::make_shared<ListIndexNode>(std::move(elements), [](const Aggregates& lists, Arena&) {
+    return std::make_shared<WholeIndex>(lists.measures[0]);
+  });
+}
+
+class NarrowingIndexNode final : public Node {
+ public:
+  NarrowingIndexNode(NodePtr keyed, NodePtr whole)
+      : keyed_(std::move(keyed)), whole_(std::move(whole)) {}
+
+  Column evaluate(Frame& frame) const override {
+    try {
+      return keyed_->evaluate(frame);
+    } catch (const RunError&) {
+      return whole_->evaluate(frame);
+    }
+  }
+
+ private:
+  NodePtr keyed_;
+  NodePtr whole_;
 };
 
 class LookupNode final : public Node {
@@ -169,14 +203,20 @@ class LookupNode final : public Node {
 
 }  // namespace
 
-std::shared_ptr<const Index> make_hash_index(const Aggregates& groups, size_t collections,
-                                             Arena& arena) {
-  return std::make_shared<HashIndex>(groups, collections, arena);
-}
-
 NodePtr index_node(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type,
                    bool narrowing) {
-  return std::make_shared<IndexNode>(std::move(aggregation), kind, value_type, narrowing);
+  const NodePtr whole = narrowing ? whole_index_node(aggregation) : nullptr;
+  NodePtr keyed;
+  if (kind == plan::IndexKind::kEqual) {
+    keyed = std::make_shared<HashIndexNode>(std::move(aggregation));
+  } else {
+    const TypeRef key_type = aggregation.measures[0].type;
+    keyed = std::make_shared<ListIndexNode>(
+        std::move(aggregation), [=](const Aggregates& lists, Arena& arena) {
+          return make_prefix_index(lists, kind, key_type, value_type, arena);
+        });
+  }
+  return narrowing ? std::make_shared<NarrowingIndexNode>(keyed, whole) : keyed;
 }
 
 NodePtr lookup_node(NodePtr index, Nodes values) {

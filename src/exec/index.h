@@ -18,10 +18,6 @@ class Index {
                     Arena& arena) const = 0;
 };
 
-/// From an aggregation with keys that keeps all elements.
-std::shared_ptr<const Index> make_hash_index(const Aggregates& groups, size_t collections,
-                                             Arena& arena);
-
 /// From an aggregation without keys that keeps all of an address or subnet, and all elements.
 std::shared_ptr<const Index> make_prefix_index(const Aggregates& lists, plan::IndexKind kind,
                                                TypeRef key_type, TypeRef value_type, Arena& arena);

@@ -26,7 +26,7 @@ class OncePerRun final : public Node {
     const std::scoped_lock lock(mutex_);
     if (known_.load(std::memory_order_relaxed)) return;
     const Detour detour(worker);
-    word_ = value_->evaluate(Frame::root(worker, arena_.emplace(&worker.run().memory)))[0];
+    word_ = value_->evaluate(Frame::root(worker, arena_.emplace(worker.run().memory.values())))[0];
     known_.store(true, std::memory_order_release);
   }
 

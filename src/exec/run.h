@@ -24,6 +24,8 @@ struct RunOptions {
   const builtins::OuiTable* oui = nullptr;
   bool profile = false;
   size_t batch_rows = 4096;
+  /// A table or sort of more bytes goes to disk, even if there is memory for it.
+  size_t largest_table = SIZE_MAX;
   /// How long work stays on one thread before others are called in.
   std::chrono::nanoseconds solo_time = std::chrono::microseconds(30);
 };

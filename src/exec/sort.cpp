@@ -166,13 +166,13 @@ class Sorter {
 
 }  // namespace
 
-std::pmr::vector<uint32_t> sorted_order(std::span<const SortKey> keys, size_t most,
-                                        Worker& worker) {
+std::pmr::vector<uint32_t> sorted_order(std::span<const SortKey> keys, size_t most, Worker& worker,
+                                        std::pmr::memory_resource* memory) {
   const size_t rows = keys[0].values.size();
   if (rows > UINT32_MAX) throw Error(Error::Kind::kRun, "more than 4 billion rows to sort");
-  std::pmr::vector<uint32_t> order(std::min(rows, most), worker.run().memory.spilling());
+  std::pmr::vector<uint32_t> order(std::min(rows, most), memory);
   if (order.empty() || rows == 1) return order;
-  std::pmr::vector<Entry> entries(rows, worker.run().memory.spilling());
+  std::pmr::vector<Entry> entries(rows, memory);
   for (uint32_t row = 0; row < rows; ++row) entries[row].row = row;
   Sorter(keys, entries.data() + order.size(), worker).sort({entries});
   for (size_t i = 0; i < order.size(); ++i) order[i] = entries[i].row;

@@ -79,7 +79,7 @@ class BuiltinNode final : public Node {
     Worker& worker = frame.worker();
     if (call_.builtin->cost == builtins::Cost::kLarge) worker.poll();
     // One value is made whole, so the budget must refuse it even within an aggregation.
-    const Arena::DrawingOn strictly(frame.arena(), &worker.run().memory);
+    const Arena::DrawingOn strictly(frame.arena(), worker.run().memory.values());
     try {
       call_.builtin->kernel({.arguments = operands.vectors(),
                              .argument_types = call_.argument_types,

@@ -28,7 +28,7 @@ std::unique_ptr<builtins::KernelState>& Worker::state(size_t id) {
 }
 
 std::unique_ptr<Arena> Worker::borrow_arena(unsigned depth) {
-  if (spare_arenas_.empty()) return std::make_unique<Arena>(&run_.memory, depth);
+  if (spare_arenas_.empty()) return std::make_unique<Arena>(run_.memory.values(), depth);
   std::unique_ptr<Arena> arena = std::move(spare_arenas_.back());
   spare_arenas_.pop_back();
   arena->reset(depth);

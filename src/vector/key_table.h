@@ -22,6 +22,7 @@ class KeyTable {
   ~KeyTable();
 
   size_t size() const { return words_.size(); }
+  size_t width() const { return words_.width(); }
 
   /// A word for each column: equal to what was inserted, but not always the same word.
   const Word* key(size_t id) const { return words_.key(id); }

@@ -46,9 +46,8 @@ class MemoryTest(ProgramTest):
         process = self.start(*self.small, "-e", QUERIES["sort"], env={"TMPDIR": str(self.spill)})
         process.stdout.read(1)  # It now waits on the pipe, with its sorted rows on disk.
         held = [f"/proc/{process.pid}/fd/{n}" for n in os.listdir(f"/proc/{process.pid}/fd")]
-        [spilled] = [path for path in held if os.readlink(path).startswith(str(self.spill))]
-        self.assertEqual(os.stat(spilled).st_mode & 0o777, 0o600)
-        self.assertEqual(os.stat(spilled).st_nlink, 0)
+        spilled = [os.stat(path) for path in held if os.readlink(path).startswith(str(self.spill))]
+        self.assertEqual({(file.st_mode & 0o777, file.st_nlink) for file in spilled}, {(0o600, 0)})
 
     def test_a_full_disk_is_an_error(self):
         def allow_little():

@@ -48,9 +48,10 @@ optimizer::Options Variant::options() const {
 }
 
 std::string Variant::describe() const {
-  return fmt::format("passes off: {}; batches of {}; threads: {}{}",
-                     disabled.empty() ? "none" : disabled, batch_rows, threads,
-                     inlines ? "" : "; no inlining");
+  return fmt::format(
+      "passes off: {}; batches of {}; threads: {}{}{}", disabled.empty() ? "none" : disabled,
+      batch_rows, threads, inlines ? "" : "; no inlining",
+      largest_table == SIZE_MAX ? "" : fmt::format("; tables of {} bytes", largest_table));
 }
 
 std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_t turn) {
@@ -64,6 +65,9 @@ std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_
   add("all");
   add("");
   all.back().inlines = false;
+  add("");
+  // With no room, every key ends in a partition of its own; with a little, several share one.
+  all.back().largest_table = turn % 4 == 0 ? 0 : size_t{6} << 10 << turn % 4;
   for (const std::string_view pass : passes) add(pass);
   return all;
 }
@@ -75,7 +79,10 @@ std::vector<optimizer::Remark> optimize_checked(plan::Plan& plan) {
 Outcome execute(const plan::Plan& plan, const View& view, const Variant& variant) {
   RowCollector collector;
   exec::Run run(plan, view, collector,
-                {.threads = variant.threads, .batch_rows = variant.batch_rows, .solo_time = {}});
+                {.threads = variant.threads,
+                 .batch_rows = variant.batch_rows,
+                 .largest_table = variant.largest_table,
+                 .solo_time = {}});
   try {
     while (run.advance()) {
     }

@@ -18,13 +18,14 @@ struct Variant {
   size_t batch_rows = kFullBatch;
   size_t threads = 1;
   bool inlines = true;
+  size_t largest_table = SIZE_MAX;
 
   optimizer::Options options() const;
   std::string describe() const;
 };
 
-/// All passes with each batch size and thread count; no pass; no inlining; and each of `passes` off
-/// in turn. `turn` changes which sizes and counts those last get.
+/// All passes with each batch size and thread count; no pass; no inlining; tables and sorts on
+/// disk; and each of `passes` off in turn. `turn` changes which sizes and counts those last get.
 std::vector<Variant> variants(const std::vector<std::string_view>& passes, size_t turn);
 
 /// Optimizes a plan with every pass and every check on, and says what fired.
