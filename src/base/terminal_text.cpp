@@ -49,10 +49,6 @@ bool changes_layout(wchar_t code) {
   return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
-bool is_printable_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
-}
-
 std::string escape(wint_t code) {
   switch (code) {
     case '\n': return "\\n";
@@ -64,6 +60,10 @@ std::string escape(wint_t code) {
 }
 
 }  // namespace
+
+bool is_printable_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
 
 std::string harmless(std::string_view text) {
   if (is_printable_ascii(text)) return std::string(text);

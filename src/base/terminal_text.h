@@ -6,6 +6,9 @@
 
 namespace trawl {
 
+/// Such text is harmless, and as wide as it is long.
+bool is_printable_ascii(std::string_view text);
+
 /// `text` with a visible escape, such as `\n` or `\x1b`, for each character that a terminal would
 /// obey rather than show: controls, changes of direction, and bytes that are not UTF-8.
 std::string harmless(std::string_view text);

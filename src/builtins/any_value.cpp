@@ -4,8 +4,10 @@
 #include "builtins/families.h"
 #include "builtins/lift.h"
 #include "builtins/source_text.h"
+#include "builtins/string_building.h"
 #include "builtins/word_path.h"
 #include "value/json_reader.h"
+#include "value/short_text.h"
 #include "value/text_form.h"
 
 namespace trawl::builtins {
@@ -32,11 +34,22 @@ std::string_view text_of(const Call& call, Value value) {
   return text.view();
 }
 
+Value print_ipv4(Arena& arena, TypeKind kind, Word word) {
+  const NewBytes made = allocate_bytes(arena, kShortTextRoom);
+  const char* end = kind == TypeKind::kIpSubnet
+                        ? write_ipv4_subnet(made.data, word)
+                        : write_ipv4(made.data, static_cast<uint32_t>(word));
+  return settle_plain(made, end - made.data, true);
+}
+
 Value print(const Call& call, std::optional<Value> value) {
   if (!value) return {kNull};
   if (call.argument_types[0]->is(TypeKind::kString)) return *value;
-  const std::string_view text = text_of(call, *value);
   const TypeKind kind = call.argument_types[0]->kind;
+  if (is_inline(value->word) && (kind == TypeKind::kIpAddress || kind == TypeKind::kIpSubnet)) {
+    return print_ipv4(call.arena, kind, value->word);
+  }
+  const std::string_view text = text_of(call, *value);
   const bool address =
       kind == TypeKind::kIpAddress || kind == TypeKind::kIpSubnet || kind == TypeKind::kMacAddress;
   return {make_bytes(call.arena, text, address || is_plain_text(text))};

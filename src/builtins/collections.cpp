@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/arena_vector.h"
+#include "base/radix_sort.h"
 #include "builtins/families.h"
 #include "builtins/lift.h"
 #include "builtins/membership.h"
@@ -38,6 +40,17 @@ Value append(const Call& call, Items a, Items b) {
   return {list.word};
 }
 
+/// For tables that serve one row, so that a batch of rows does not hold them all.
+Arena& empty_scratch(const Call& call) {
+  struct Scratch final : KernelState {
+    explicit Scratch(const Call& call) : arena(call.arena.memory()) {}
+    Arena arena;
+  };
+  Arena& arena = state_of<Scratch>(call, call).arena;
+  arena.reset();
+  return arena;
+}
+
 template <class Keep>
 Items filter(Arena& arena, Items items, Keep keep) {
   Word* kept = arena.allocate<Word>(items.size());
@@ -48,14 +61,15 @@ Items without(const Call& call, Items items, Items unwanted) {
   if (items.empty() || unwanted.empty()) return items;
   const TypeRef type = call.result_type->element;
   const bool as_words = act_as_words(type, items) && none_boxed(unwanted);
+  Arena& scratch = empty_scratch(call);
   if (items.size() * 8 > unwanted.size()) {
-    ValueSet set(call.view, type, unwanted.size(), as_words, call.arena);
+    ValueSet set(call.view, type, unwanted.size(), as_words, scratch);
     for (const Word item : unwanted) set.insert(item);
     return filter(call.arena, items, [&](Word item) { return !set.contains(item); });
   }
   // Hash the short side, so that a long `unwanted` does not cost memory on every row.
-  ValueSet present(call.view, type, items.size(), as_words, call.arena);
-  ValueSet shared(call.view, type, items.size(), as_words, call.arena);
+  ValueSet present(call.view, type, items.size(), as_words, scratch);
+  ValueSet shared(call.view, type, items.size(), as_words, scratch);
   for (const Word item : items) present.insert(item);
   for (const Word item : unwanted) {
     if (present.contains(item)) shared.insert(item);
@@ -64,10 +78,19 @@ Items without(const Call& call, Items items, Items unwanted) {
 }
 
 Items distinct(const Call& call, Items items) {
+  constexpr size_t kMostAtFirst = 2048;
   if (items.size() < 2) return items;
   const TypeRef type = call.result_type->element;
-  ValueSet seen(call.view, type, items.size(), act_as_words(type, items), call.arena);
-  return filter(call.arena, items, [&](Word item) { return seen.insert(item); });
+  Arena& scratch = empty_scratch(call);
+  ValueSet seen(call.view, type, std::min(2 * items.size(), kMostAtFirst),
+                act_as_words(type, items), scratch);
+  ArenaVector<Word> firsts(scratch);
+  for (const Word item : items) {
+    if (seen.insert(item)) firsts.push_back(item);
+  }
+  if (firsts.items().size() == items.size()) return items;
+  Word* kept = call.arena.allocate<Word>(firsts.items().size());
+  return {kept, std::ranges::copy(firsts.items(), kept).out};
 }
 
 Items sort_by(const Call& call, Items items, TypeRef key_type, Items keys) {
@@ -76,7 +99,8 @@ Items sort_by(const Call& call, Items items, TypeRef key_type, Items keys) {
   const bool as_words = act_as_words(key_type, keys);
   if (as_words && keys.data() == items.data()) {
     std::ranges::copy(items, sorted.begin());
-    std::sort(sorted.begin(), sorted.end());
+    radix_sort(sorted, empty_scratch(call).allocate<Word>(sorted.size()),
+               [](Word word) { return static_cast<uint64_t>(word ^ kNull); });
     return sorted;
   }
   std::iota(sorted.begin(), sorted.end(), 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "builtins/lift.h"
 #include "builtins/list_reader.h"
 #include "builtins/word_path.h"
 #include "pattern/config_tree.h"
@@ -162,7 +163,7 @@ size_t LineFinder::find_in_window(std::span<const Word> lists, size_t start, Are
   if (commons_.remembered == kMostRemembered) {
     for (size_t mask = 0; mask * kMaskBits < static_cast<size_t>(window.last - first); ++mask) {
       for (uint64_t bits = candidates[mask]; bits != 0; bits &= bits - 1) {
-        __builtin_prefetch(unbox<char>(texts[mask * kMaskBits + std::countr_zero(bits)]), 0, 2);
+        prefetch_text(texts[mask * kMaskBits + std::countr_zero(bits)]);
       }
     }
   }

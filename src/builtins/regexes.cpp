@@ -9,6 +9,7 @@
 #include "builtins/string_building.h"
 #include "builtins/word_path.h"
 #include "pattern/regex.h"
+#include "vector/selection.h"
 
 namespace trawl::builtins {
 namespace {
@@ -49,8 +50,16 @@ TextRange possible_texts(const View& view, const pattern::RegexFacts& facts) {
           view.texts_starting({&firsts.back(), 1}).last};
 }
 
+TRAWL_VECTORIZE void mark_possible(const Word* texts, TextRange range,
+                                   std::span<Word> marks) noexcept {
+  const uint64_t first = range.first;
+  for (size_t row = 0; row < marks.size(); ++row) {
+    marks[row] = bit(texts[row] - first < range.last - first) | bit(texts[row] <= kLastBoxed);
+  }
+}
+
 /// The rows whose text may match as a whole, judging by its word alone.
-std::span<const size_t> possible_rows(const Call& call, size_t rows) {
+Selection possible_rows(const Call& call, size_t rows) {
   constexpr size_t kRowsWorthASearch = 64;
   TextRange range = kEveryText;
   if (call.arguments[1].is_constant() && rows >= kRowsWorthASearch) {
@@ -62,15 +71,13 @@ std::span<const size_t> possible_rows(const Call& call, size_t rows) {
     }
     range = state.possible;
   }
-  const Vector texts = call.arguments[0];
-  const uint64_t first = range.first;
-  size_t* possible = call.arena.allocate<size_t>(rows);
-  size_t count = 0;
-  for (size_t row = 0; row < rows; ++row) {
-    possible[count] = row;
-    count += bit(texts[row] - first < range.last - first) | bit(!is_inline(texts[row]));
+  const std::span<Word> marks(call.arena.allocate<Word>(rows), rows);
+  if (call.arguments[0].is_constant()) {
+    std::ranges::fill(marks, 1);
+  } else {
+    mark_possible(call.arguments[0].data(), range, marks);
   }
-  return {possible, count};
+  return rows_equal(marks, 1, call.arena);
 }
 
 /// `match` if `Captures`, otherwise `hasMatch`.
@@ -79,7 +86,7 @@ void match_whole(const Call& call, Word* out) {
   require_present(call, 0);
   require_present(call, 1);
   const size_t rows = lifting::rows_to_compute(call);
-  const std::span<const size_t> possible = possible_rows(call, rows);
+  const Selection possible = possible_rows(call, rows);
   const Vector texts = call.arguments[0];
   const Vector regexes = call.arguments[1];
   RegexSearch& search = search_of(call);

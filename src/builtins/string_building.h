@@ -9,16 +9,15 @@
 namespace trawl::builtins {
 
 /// Short strings are moved a block at a time, which runs over into the arena's padding.
-using Block = std::array<char, 32>;
-static_assert(sizeof(Block) <= Arena::kPadding);
-
+///
 /// Writes `text`, which lies in a String, to `to`, which lies in an arena's newest allocation, and
 /// gives its end. Each byte passes through `change`. Whatever follows the end is overwritten.
-template <class Change>
+template <size_t kBlock = 32, class Change>
 char* copy_changed(char* to, std::string_view text, Change change) {
+  static_assert(kBlock <= Arena::kPadding);
   size_t done = 0;
   do {
-    Block block;
+    std::array<char, kBlock> block;
     std::memcpy(block.data(), text.data() + done, sizeof block);
     for (char& byte : block) byte = change(byte);
     std::memcpy(to + done, block.data(), sizeof block);
@@ -51,7 +50,8 @@ inline bool continues_plainly(const Text& text) {
   return rest.empty() || is_plain_text(rest);
 }
 
-/// Flags a String that was just made, all of whose pieces continue plainly, if it is plain.
+/// Flags a String that was just made, all of whose pieces continue plainly, if it is plain. It
+/// is then also cut to `size`.
 inline Value settle_plain(const NewBytes& made, size_t size, bool pieces_plain) {
   if (pieces_plain && starts_plainly({made.data, size})) {
     const uint32_t header = static_cast<uint32_t>(size) | kPlainText;

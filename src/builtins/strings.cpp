@@ -46,7 +46,7 @@ Value substring(const Call& call, const Text& text, int64_t start, int64_t end) 
 template <class Change>
 Value change_bytes(Arena& arena, std::string_view text, bool plain, Change change) {
   const NewBytes made = allocate_bytes(arena, text.size(), plain);
-  copy_changed(made.data, text, change);
+  copy_changed<48>(made.data, text, change);
   return {made.word};
 }
 

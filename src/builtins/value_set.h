@@ -13,17 +13,14 @@ inline bool act_as_words(TypeRef type, Items items) {
   return type->orders_as_words() && none_boxed(items);
 }
 
-/// A hash set of values of one type, null included. It lies in an arena, and does not grow.
+/// A hash set of values of one type, null included. It lies in an arena, and starts with
+/// room for `capacity` values.
 class ValueSet {
  public:
   /// `by_word` promises that `act_as_words` holds for all that is added or looked up.
   ValueSet(const View& view, TypeRef type, size_t capacity, bool by_word, Arena& arena)
-      : view_(&view),
-        type_(type),
-        by_word_(by_word),
-        mask_(std::bit_ceil(2 * capacity + 1) - 1),
-        slots_(arena.allocate<Slot>(mask_ + 1)) {
-    std::fill_n(slots_, mask_ + 1, Slot{});
+      : view_(&view), type_(type), by_word_(by_word), arena_(&arena) {
+    make_slots(std::bit_ceil(2 * capacity + 1));
   }
 
   /// False if it was there already.
@@ -32,6 +29,7 @@ class ValueSet {
     Slot& slot = find(value, tag);
     if (slot.tag != 0) return false;
     slot = {tag, value};
+    if (++size_ > mask_ / 2) grow();
     return true;
   }
 
@@ -42,6 +40,20 @@ class ValueSet {
     uint64_t tag;  ///< 0 if free.
     Word value;
   };
+
+  void make_slots(size_t count) {
+    mask_ = count - 1;
+    slots_ = arena_->allocate<Slot>(count);
+    std::fill_n(slots_, count, Slot{});
+  }
+
+  [[gnu::noinline]] void grow() {
+    const std::span<const Slot> old(slots_, mask_ + 1);
+    make_slots(2 * old.size());
+    for (const Slot& slot : old) {
+      if (slot.tag != 0) find(slot.value, slot.tag) = slot;
+    }
+  }
 
   uint64_t tag_of(Word value) const {
     return (by_word_ ? hash_combine(0, value) : hash_value(*view_, type_, value)) | 1ULL << 63;
@@ -59,8 +71,10 @@ class ValueSet {
   const View* view_;
   TypeRef type_;
   bool by_word_;
-  size_t mask_;
-  Slot* slots_;
+  Arena* arena_;
+  size_t size_ = 0;
+  size_t mask_ = 0;
+  Slot* slots_ = nullptr;
 };
 
 }  // namespace trawl::builtins

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/vectorize.h"
+#include "exec/teamwork.h"
 #include "value/compare.h"
 #include "value/retain.h"
 
@@ -178,7 +179,8 @@ class Best final : public Accumulator {
 /// Logs batches as they arrive, and sorts their values into their slots at the end.
 class Collect final : public Accumulator {
  public:
-  Collect(TypeRef type, Arena& arena) : type_(type), arena_(arena) {
+  Collect(TypeRef type, Worker& worker, Arena& arena)
+      : type_(type), worker_(worker), arena_(arena) {
     logs_.push_back(std::make_shared<Arena>(arena.memory()));
   }
 
@@ -211,25 +213,35 @@ class Collect final : public Accumulator {
     const auto& theirs = static_cast<const Collect&>(other);
     if (std::ranges::count(logs_, theirs.logs_[0]) == 0) logs_.push_back(theirs.logs_[0]);
     for (size_t i = part.first_batch; i < part.last_batch; ++i) {
-      for (uint32_t& slot : batches_.emplace_back(theirs.batches_[i]).slots) slot = slots[slot];
+      batches_.emplace_back(theirs.batches_[i]).renumbering = slots;
     }
   }
 
+  /// Each thread takes a share of the batches. Its tally first counts the values that it has for
+  /// each slot, and then says where the next one goes.
   void finish(std::span<Word> out) override {
-    // `out` first counts each slot's values, then says where its next one goes.
-    std::ranges::fill(out, 0);
     size_t total = 0;
-    for_each_run(
-        [&](uint32_t slot, std::span<const Word> values) { out[slot] += std::ssize(values); });
     for (const Batch& batch : batches_) total += batch.values.size();
+    const size_t shares = count_shares(total, out.size());
+    Word* const more_tallies = logs_[0]->allocate<Word>((shares - 1) * out.size());
+    const auto tally = [&](size_t share) {
+      return share == 0 ? out.data() : more_tallies + (share - 1) * out.size();
+    };
+    for_each_share(shares, [&](size_t share, std::span<Batch> batches) {
+      std::fill_n(tally(share), out.size(), 0);
+      for (Batch& batch : batches) count(batch, tally(share));
+    });
     Word* const items = arena_.allocate<Word>(total);
     auto* const lists = arena_.allocate<BoxedList>(out.size());
-    for (size_t slot = 0, next = 0; slot < out.size(); ++slot) {
-      lists[slot] = {items + next, static_cast<size_t>(out[slot])};
-      out[slot] = static_cast<Word>(std::exchange(next, next + lists[slot].size));
+    Word next = 0;
+    for (size_t slot = 0; slot < out.size(); ++slot) {
+      const Word first = next;
+      for (size_t share = 0; share < shares; ++share)
+        next += std::exchange(tally(share)[slot], next);
+      lists[slot] = {items + first, static_cast<size_t>(next - first)};
     }
-    for_each_run([&](uint32_t slot, auto values) {
-      std::ranges::copy(values, items + std::exchange(out[slot], out[slot] + std::ssize(values)));
+    for_each_share(shares, [&](size_t share, std::span<Batch> batches) {
+      for (const Batch& batch : batches) place(batch, tally(share), items);
     });
     for (size_t slot = 0; slot < out.size(); ++slot) out[slot] = box(&lists[slot], arena_.depth());
     batches_.clear();
@@ -239,22 +251,55 @@ class Collect final : public Accumulator {
  private:
   struct Batch {
     std::span<Word> values;
-    std::span<uint32_t> slots;       ///< For each run of values.
-    const uint32_t* ends = nullptr;  ///< Null if each run is one value long.
+    std::span<uint32_t> slots;              ///< For each run of values.
+    const uint32_t* ends = nullptr;         ///< Null if each run is one value long.
+    const uint32_t* renumbering = nullptr;  ///< Set if the slots are those of another stream.
   };
 
-  template <class Visit>
-  void for_each_run(Visit visit) const {
-    for (const auto [values, slots, ends] : batches_) {
-      for (size_t i = 0; ends == nullptr && i < slots.size(); ++i)
-        visit(slots[i], std::span<const Word, 1>(&values[i], 1));
-      for (size_t i = 0, begin = 0; ends != nullptr && i < slots.size(); begin = ends[i++]) {
-        visit(slots[i], values.subspan(begin, ends[i] - begin));
-      }
+  /// Lists that one stream filled are most likely within a loop, where the threads are all busy.
+  size_t count_shares(size_t values, size_t slots) const {
+    constexpr size_t kWorthAThread = size_t{1} << 15;
+    if (logs_.size() == 1) return 1;
+    return std::clamp<size_t>(values / (kWorthAThread + slots), 1, worker_.run().threads);
+  }
+
+  template <class Task>
+  void for_each_share(size_t shares, Task task) {
+    if (shares == 1) return task(0, batches_);
+    const auto start = [&](size_t share) {
+      return batches_.data() + batches_.size() * share / shares;
+    };
+    share_out(worker_, shares, shares, [&](size_t share, size_t /*member*/, Worker&) {
+      task(share, {start(share), start(share + 1)});
+    });
+  }
+
+  static void count(Batch& batch, Word* counts) {
+    const auto [values, slots, ends, renumbering] = batch;
+    if (renumbering != nullptr) {
+      for (uint32_t& slot : slots) slot = renumbering[slot];
+    }
+    for (size_t i = 0; ends == nullptr && i < slots.size(); ++i) ++counts[slots[i]];
+    for (size_t i = 0, begin = 0; ends != nullptr && i < slots.size(); begin = ends[i++]) {
+      counts[slots[i]] += static_cast<Word>(ends[i] - begin);
+    }
+  }
+
+  static void place(const Batch& batch, Word* places, Word* items) {
+    constexpr size_t kAhead = 24;
+    const auto [values, slots, ends, renumbering] = batch;
+    for (size_t i = 0; ends == nullptr && i < slots.size(); ++i) {
+      if (i + kAhead < slots.size()) __builtin_prefetch(items + places[slots[i + kAhead]], 1);
+      items[places[slots[i]]++] = values[i];
+    }
+    for (size_t i = 0, begin = 0; ends != nullptr && i < slots.size(); begin = ends[i++]) {
+      Word* const to = items + places[slots[i]];
+      places[slots[i]] += std::copy(values.data() + begin, values.data() + ends[i], to) - to;
     }
   }
 
   TypeRef type_;
+  Worker& worker_;
   Arena& arena_;
   std::vector<std::shared_ptr<Arena>> logs_;  ///< Its own, then those that it has absorbed from.
   std::vector<Batch> batches_;
@@ -265,7 +310,7 @@ class Collect final : public Accumulator {
 std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, Worker& worker,
                                               Arena& arena) {
   switch (keep) {
-    case Keep::kAll: return std::make_unique<Collect>(type, arena);
+    case Keep::kAll: return std::make_unique<Collect>(type, worker, arena);
     case Keep::kCount: return std::make_unique<Count>(arena);
     case Keep::kSum: return std::make_unique<Sum>(arena);
     default: return std::make_unique<Best>(keep, type, worker.run().view, arena);

@@ -47,7 +47,8 @@ class Accumulator {
   virtual void add(const Slots& slots, Vector values, Ticket ticket) = 0;
 
   /// Takes over a part of another stream's work, whose slot i is this one's `slots[i]`. Given all
-  /// parts in the order of their tickets, it ends as if it had seen every row itself.
+  /// parts in the order of their tickets, it ends as if it had seen every row itself. `slots`
+  /// must last until `finish`.
   virtual void absorb(Accumulator& other, const Part& part, const uint32_t* slots) = 0;
 
   /// Writes each slot's result. May throw a Fault, whose row is the slot.

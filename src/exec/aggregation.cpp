@@ -6,6 +6,8 @@
 #include "exec/contenders.h"
 #include "exec/crew.h"
 #include "exec/teamwork.h"
+#include "exec/workspace.h"
+#include "vector/row_hash.h"
 
 namespace trawl::exec {
 namespace {
@@ -56,30 +58,32 @@ class Partial {
         frame = &frame->select(rows);
       }
       add(*frame, stream.outputs(*frame), stream.ticket());
+      rows_seen += frame->rows();
+      const bool mostly_new = table_ != nullptr && table_->size() * 2 > rows_seen;
+      if (mostly_new) reserve_keys(stream.progress());
       if (tickets == nullptr) continue;
       note_batch(stream.ticket());
       // While most keys are new, merging would cost as much as a helper saves.
-      rows_seen += frame->rows();
-      if (leads && table_ != nullptr)
-        base_.worker().crew->set_reluctant(table_->size() * 2 > rows_seen);
+      if (leads && table_ != nullptr) base_.worker().crew->set_reluctant(mostly_new);
     }
   }
 
   /// `slots` maps the other's slots to these. It gains those that are new in the part.
-  void absorb(Partial& other, const Part& part, std::pmr::vector<uint32_t>& slots) {
-    slots.resize(part.last_slot);
+  void absorb(Partial& other, const Part& part, uint32_t* slots) {
     if (table_ != nullptr) {
-      const std::span<uint32_t> added = std::span(slots).subspan(part.first_slot);
+      const std::span<uint32_t> added(slots + part.first_slot, slots + part.last_slot);
       if (other.table_ == table_) {
         std::iota(added.begin(), added.end(), part.first_slot);
       } else {
-        copy_keys(other, part, slots.data());
+        copy_keys(other, part, slots);
       }
       assign_slots(added);
+    } else {
+      slots[0] = 0;
     }
     for (size_t i = 0; i < accumulators_.size(); ++i) {
       accumulators_[i]->grow(slot_count());
-      accumulators_[i]->absorb(*other.accumulators_[i], part, slots.data());
+      accumulators_[i]->absorb(*other.accumulators_[i], part, slots);
     }
   }
 
@@ -102,6 +106,16 @@ class Partial {
   }
 
  private:
+  /// Spares a table its first few doublings. Further on, the guess would be too often wrong.
+  void reserve_keys(double progress) {
+    constexpr double kBytesPerKey = 256;
+    const double most = std::min(
+        60'000.0, static_cast<double>(room_for_table(base_.worker().run())) / kBytesPerKey);
+    const auto size = static_cast<double>(table_->size());
+    if (progress > 0)
+      table_->reserve(static_cast<size_t>(std::min({size / progress, 16 * size, most})));
+  }
+
   size_t base_row(size_t slot) const {
     if (table_ == nullptr) return slot;
     return base_.rows() == 1 ? 0 : table_->key(slot)[aggregation_.keys.size()];
@@ -209,7 +223,10 @@ std::unique_ptr<Partial> merge(const Aggregation& aggregation, Frame& base, Aren
   auto merged = std::make_unique<Partial>(aggregation, base, arena);
   if (partials.empty()) return merged;
   merged->start_merge(**std::ranges::max_element(partials, {}, &Partial::slot_count));
-  std::pmr::vector<std::pmr::vector<uint32_t>> slots(partials.size(), arena.memory());
+  std::vector<uint32_t*> slots;
+  slots.reserve(partials.size());
+  for (const auto& partial : partials)
+    slots.push_back(arena.allocate<uint32_t>(partial->slot_count()));
   for (const auto& [part, member] : parts) merged->absorb(*partials[member], *part, slots[member]);
   return merged;
 }
@@ -217,13 +234,7 @@ std::unique_ptr<Partial> merge(const Aggregation& aggregation, Frame& base, Aren
 }  // namespace
 
 std::span<const Vector> Aggregates::key_columns(size_t first, size_t count, Arena& arena) const {
-  const std::span<Vector> columns(arena.allocate<Vector>(table->width()), table->width());
-  for (size_t column = 0; column < columns.size(); ++column) {
-    Word* words = arena.allocate<Word>(count);
-    for (size_t i = 0; i < count; ++i) words[i] = key(first + i)[column];
-    columns[column] = Vector::flat(words);
-  }
-  return columns;
+  return columns_of_rows(table->width(), count, [&](size_t i) { return key(first + i); }, arena);
 }
 
 Aggregates aggregate(const Aggregation& aggregation, Frame& base, Arena& arena,

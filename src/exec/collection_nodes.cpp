@@ -2,6 +2,7 @@
 
 #include "exec/sort.h"
 #include "exec/spill/on_disk.h"
+#include "exec/teamwork.h"
 #include "exec/workspace.h"
 
 namespace trawl::exec {
@@ -9,6 +10,27 @@ namespace {
 
 /// Under a higher limit, a sort keeps all its rows.
 constexpr Word kMostContenders = 100'000;
+
+/// A list of `count` records, each of whose fields is `field(record, index)`.
+template <class FieldOf>
+NewWords make_records(size_t count, size_t width, Worker& worker, Arena& arena, FieldOf field) {
+  constexpr size_t kJob = size_t{1} << 12;
+  const NewWords list = allocate_list(arena, count);
+  const NewRecords made = allocate_records(arena, width, list.parts);
+  const auto fill = [&](size_t first, size_t end) {
+    for (size_t index = 0; index < width; ++index) {
+      for (size_t i = first; i < end; ++i) made.field(i, index) = field(i, index);
+    }
+  };
+  if (count <= 8 * kJob) {
+    fill(0, count);
+    return list;
+  }
+  share_out(worker, worker.run().threads, count / kJob + 1, [&](size_t job, size_t, Worker&) {
+    fill(job * kJob, std::min((job + 1) * kJob, count));
+  });
+  return list;
+}
 
 class ReduceNode final : public Node {
  public:
@@ -34,13 +56,9 @@ class GroupsNode final : public HoldingNode {
   Column in_memory(Frame& frame, Arena& arena) const override {
     const Aggregates groups = aggregate(aggregation_, frame, arena);
     const StepScope scope(frame.worker(), aggregation_.step);
-    const NewWords records = allocate_list(arena, groups.slots);
-    const NewRecords made = allocate_records(arena, fields_.size(), records.parts);
-    for (size_t i = 0; i < fields_.size(); ++i) {
-      const GroupField field = fields_[i];
-      for (size_t slot = 0; slot < groups.slots; ++slot)
-        made.field(slot, i) = field.of(groups, slot);
-    }
+    const NewWords records =
+        make_records(groups.slots, fields_.size(), frame.worker(), arena,
+                     [&](size_t slot, size_t i) { return fields_[i].of(groups, slot); });
     if (frame.rows() == 1) return Column::constant(records.word);
     return by_base_row(records.parts, *groups.table, frame, arena);
   }
@@ -89,8 +107,8 @@ class SortNode final : public HoldingNode {
                    ordering_.descending[i]};
       }
       const size_t most = limits.empty() ? SIZE_MAX : limits[row];
-      out[row] =
-          arrange(sorted_order(keys, most, frame.worker(), arena.memory()), lists, row, arena);
+      out[row] = arrange(sorted_order(keys, most, frame.worker(), arena.memory()), lists, row,
+                         frame.worker(), arena);
     }
     return Column::flat(out.data());
   }
@@ -102,19 +120,17 @@ class SortNode final : public HoldingNode {
     return sort_on_disk(aggregation_, ordering_, most, frame);
   }
 
-  Word arrange(std::span<const uint32_t> order, const Aggregates& lists, size_t row,
+  Word arrange(std::span<const uint32_t> order, const Aggregates& lists, size_t row, Worker& worker,
                Arena& arena) const {
     const auto values = std::span(lists.measures).subspan(ordering_.descending.size());
+    if (ordering_.value_is_fields) {
+      const auto field = [&](size_t i, size_t index) {
+        return boxed_items(values[index][row])[order[i]];
+      };
+      return make_records(order.size(), values.size(), worker, arena, field).word;
+    }
     const NewWords list = allocate_list(arena, order.size());
-    if (!ordering_.value_is_fields) {
-      gather(boxed_items(values[0][row]).data(), order, list.parts.data());
-      return list.word;
-    }
-    const NewRecords made = allocate_records(arena, values.size(), list.parts);
-    for (size_t field = 0; field < values.size(); ++field) {
-      const std::span<const Word> column = boxed_items(values[field][row]);
-      for (size_t i = 0; i < order.size(); ++i) made.field(i, field) = column[order[i]];
-    }
+    gather(boxed_items(values[0][row]).data(), order, list.parts.data());
     return list.word;
   }
 

@@ -152,14 +152,16 @@ NodePtr Compiler::compile_declaration(uint32_t index) {
   return declarations_[index] = body;
 }
 
-NodePtr Compiler::compile_path(const Expr& expr, int loops) {
+NodePtr Compiler::compile_path(const Expr& expr, int loops, bool only_presence) {
   std::vector<FieldRead> fields;
   const Expr* root = &expr;
   for (; root->is(Op::kField); root = root->args[0]) {
     fields.push_back({root->index, root->args[0]->type->fields[root->index].name, root->place});
   }
   std::ranges::reverse(fields);
-  if (root->is(Op::kVariable)) return path_node(resolve(root->variable), std::move(fields));
+  if (root->is(Op::kVariable)) {
+    return (only_presence ? presence_node : path_node)(resolve(root->variable), std::move(fields));
+  }
   NodePtr node = compile(*root, loops);
   for (const FieldRead& field : fields) node = field_node(std::move(node), field);
   return node;
@@ -200,6 +202,10 @@ NodePtr Compiler::compile_when(const Expr& expr, int loops) {
 NodePtr Compiler::compile_builtin(const Expr& expr, int loops) {
   if (expr.calls("isEmpty") && expr.args[0]->is(Op::kLookup)) {
     if (NodePtr absence = compile_absence(*expr.args[0], loops)) return absence;
+  }
+  if (expr.calls("isPresent") && expr.args[0]->is(Op::kField)) {
+    const Operand presence{compile_path(*expr.args[0], loops, true), expr.args[0]->type};
+    return call(*expr.builtin, {presence}, expr.type, expr.place);
   }
   const builtins::Builtin* builtin = expr.builtin;
   std::vector<Expr*> operands;

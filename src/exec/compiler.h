@@ -69,7 +69,7 @@ class Compiler {
   NodePtr compile_operation(const Expr& expr, int loops);
   NodePtr compile_compared(const Expr& expr, int loops);
   NodePtr compile_declaration(uint32_t index);
-  NodePtr compile_path(const Expr& expr, int loops);
+  NodePtr compile_path(const Expr& expr, int loops, bool only_presence = false);
   NodePtr compile_cases(const Expr& expr, int loops);
   NodePtr compile_when(const Expr& expr, int loops);
   NodePtr compile_builtin(const Expr& expr, int loops);

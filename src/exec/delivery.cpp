@@ -1,11 +1,8 @@
 #include "exec/delivery.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "exec/crew.h"
-#include "value/text_form.h"
 
 namespace trawl::exec {
 namespace {
@@ -15,28 +12,27 @@ constexpr size_t kWaveBytes = size_t{1} << 20;
 constexpr size_t kCountedBytes = size_t{64} << 10;
 constexpr auto kWaveTime = std::chrono::milliseconds(50);
 
-/// A lane that is this far ahead of the rows being written sits out.
+/// A lane that is this far ahead of the rows being written sits out. A small budget lowers both.
 constexpr size_t kMostHeldBytes = size_t{16} << 20;
 
 }  // namespace
 
 Delivery::Delivery(const Result& result, RunContext& run, RowSink& sink)
-    : result_(result), run_(run), sink_(sink), key_arena_(run.memory.lasting()) {
-  std::vector<TypeRef> key_types;
-  key_types.reserve(result.primary_key.columns.size());
-  for (const uint32_t column : result.primary_key.columns) {
-    key_types.push_back(result.row_type->fields[column].type);
-  }
-  if (!key_types.empty()) keys_seen_.emplace(key_types, run.view, key_arena_);
-  const size_t lanes = result.pipeline.parallel && !keys_seen_ ? run.threads : 1;
-  for (size_t i = 0; i < lanes; ++i) lanes_.emplace_back(run);
+    : result_(result),
+      run_(run),
+      sink_(sink),
+      full_wave_(std::clamp(run.options.memory / 64, kCountedBytes, kWaveBytes)),
+      most_held_(std::clamp(run.options.memory / 32 / run.threads, full_wave_, kMostHeldBytes)) {
+  const size_t lanes = result.pipeline.parallel ? run.threads : 1;
+  for (size_t i = 0; i < lanes; ++i) lanes_.emplace_back(run, i);
+  if (!result.primary_key.columns.empty()) key_watch_.emplace(result, run, lanes);
 }
 
 bool Delivery::advance() {
   // Helpers may not turn up, so the caller takes the lane that the output is waiting for.
   std::vector<Lane*> ready;
   for (Lane& lane : lanes_) {
-    if (!lane.done() && lane.held_bytes < kMostHeldBytes) ready.push_back(&lane);
+    if (!lane.done() && lane.held_bytes < most_held_) ready.push_back(&lane);
   }
   std::ranges::stable_sort(ready, {}, &Lane::next_ticket);
   wave_bytes_ = 0;
@@ -46,10 +42,12 @@ bool Delivery::advance() {
               const Membership membership(ready[member]->worker, &crew);
               work(*ready[member], until);
             });
-  write_ready_chunks();
   // Once one stream has ended, every ticket has been drawn.
   const auto under_way = [](const Lane& lane) { return lane.stream && !lane.done(); };
-  return std::ranges::any_of(lanes_, under_way);
+  const bool more = std::ranges::any_of(lanes_, under_way);
+  if (!more && key_watch_) key_watch_->finish(lanes_[0].worker);
+  write_ready_chunks();
+  return more;
 }
 
 void Delivery::work(Lane& lane, Clock::time_point until) {
@@ -60,9 +58,9 @@ void Delivery::work(Lane& lane, Clock::time_point until) {
   constexpr size_t kStepsBetweenLooksAtTheClock = 16;
   for (size_t step = 1; !lane.done(); ++step) {
     if (Frame* frame = lane.stream->step()) encode(lane, *frame);
-    if (wave_bytes_.load(std::memory_order_relaxed) >= kWaveBytes) return;
+    if (wave_bytes_.load(std::memory_order_relaxed) >= full_wave_) return;
     if (step % kStepsBetweenLooksAtTheClock == 0 && Clock::now() >= until) {
-      wave_bytes_ = kWaveBytes;
+      wave_bytes_ = full_wave_;
     }
   }
 }
@@ -71,7 +69,7 @@ void Delivery::encode(Lane& lane, Frame& frame) {
   StepScope selecting(lane.worker, result_.select_step);
   selecting.count(frame.rows(), frame.rows());
   const std::span<const Vector> columns = lane.stream->outputs(frame);
-  if (keys_seen_) check_primary_key(columns, frame);
+  if (key_watch_) key_watch_->add(lane.number, columns, frame);
 
   StepScope encoding(lane.worker, result_.output_step);
   encoding.count(frame.rows(), frame.rows());
@@ -95,26 +93,6 @@ void Delivery::encode(Lane& lane, Frame& frame) {
   if (const size_t steps = lane.held_bytes / kCountedBytes - held_before / kCountedBytes;
       steps > 0) {
     wave_bytes_.fetch_add(steps * kCountedBytes, std::memory_order_relaxed);
-  }
-}
-
-void Delivery::check_primary_key(std::span<const Vector> columns, Frame& frame) {
-  const plan::PrimaryKey& primary_key = result_.primary_key;
-  std::vector<Vector> keys;
-  keys.reserve(primary_key.columns.size());
-  for (const uint32_t column : primary_key.columns) keys.push_back(columns[column]);
-  const size_t known = keys_seen_->size();
-  auto* ids = frame.arena().allocate<uint32_t>(frame.rows());
-  keys_seen_->insert(keys, frame.rows(), ids, frame.arena());
-  for (size_t row = 0; row < frame.rows(); ++row) {
-    if (ids[row] == known + row) continue;
-    std::string key;
-    for (const uint32_t column : primary_key.columns) {
-      const Field& field = result_.row_type->fields[column];
-      key += fmt::format("{}{}: {}", key.empty() ? "" : ", ", field.name,
-                         to_text(run_.view, field.type, columns[column][row]));
-    }
-    frame.raise(row, primary_key.place, fmt::format("two rows have the primary key {{{}}}", key));
   }
 }
 

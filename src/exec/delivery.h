@@ -5,21 +5,12 @@
 #include <optional>
 #include <vector>
 
+#include "exec/key_watch.h"
+#include "exec/result.h"
 #include "exec/stream.h"
-#include "vector/key_table.h"
 #include "vector/row_sink.h"
 
 namespace trawl::exec {
-
-/// The query's own pipeline, whose outputs are the columns of the result.
-struct Result {
-  Pipeline pipeline;
-  TypeRef row_type = nullptr;
-  plan::PrimaryKey primary_key;
-  Place place;
-  StepId select_step = 0;
-  StepId output_step = 0;
-};
 
 /// Brings a result's rows to a sink in waves. In each, the threads encode rows until there are
 /// enough to write, and the caller then writes those that are next in order. So no thread waits on
@@ -41,8 +32,10 @@ class Delivery {
 
   /// A stream and the rows that it is holding.
   struct alignas(kCacheLine) Lane {
-    explicit Lane(RunContext& run) : worker(run.new_worker()), arena(run.memory.values()) {}
+    Lane(RunContext& run, size_t index)
+        : number(index), worker(run.new_worker()), arena(run.memory.values()) {}
 
+    size_t number;
     Worker& worker;
     Arena arena;
     std::optional<Stream> stream;
@@ -57,17 +50,17 @@ class Delivery {
 
   void work(Lane& lane, Clock::time_point until);
   void encode(Lane& lane, Frame& frame);
-  void check_primary_key(std::span<const Vector> columns, Frame& frame);
   void write_ready_chunks();
 
   const Result& result_;
   RunContext& run_;
   RowSink& sink_;
+  size_t full_wave_;
+  size_t most_held_;
   alignas(kCacheLine) TicketCounter tickets_ = 0;
   alignas(kCacheLine) std::deque<Lane> lanes_;
   std::atomic<size_t> wave_bytes_ = 0;
-  Arena key_arena_;
-  std::optional<KeyTable> keys_seen_;
+  std::optional<KeyWatch> key_watch_;
 };
 
 }  // namespace trawl::exec

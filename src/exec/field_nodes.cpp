@@ -68,14 +68,23 @@ Column read_field(Frame& frame, Column records, size_t count, const FieldRead& f
   return Column::flat(out);
 }
 
+bool is_never_null(const View& view, Column records, size_t field) {
+  return (records.is_consecutive() || records.is_stored()) &&
+         !view.info(view.field_column(column_of(records[0]), field)).has_nulls;
+}
+
 class PathNode final : public Node {
  public:
-  PathNode(const plan::Variable* variable, std::vector<FieldRead> fields)
-      : variable_(variable), fields_(std::move(fields)) {}
+  PathNode(const plan::Variable* variable, std::vector<FieldRead> fields, bool only_presence)
+      : variable_(variable), fields_(std::move(fields)), only_presence_(only_presence) {}
 
   Column evaluate(Frame& frame) const override {
     auto [values, runs] = frame.origin(variable_);
     for (const FieldRead& field : fields_) {
+      if (only_presence_ && &field == &fields_.back() &&
+          is_never_null(frame.view(), values, field.index)) {
+        return Column::constant(0);
+      }
       try {
         values = read_field(frame, values, runs != nullptr ? runs->size() : frame.rows(), field);
       } catch (const Fault& fault) {
@@ -89,6 +98,7 @@ class PathNode final : public Node {
  private:
   const plan::Variable* variable_;
   std::vector<FieldRead> fields_;
+  bool only_presence_;
 };
 
 class FieldNode final : public Node {
@@ -112,7 +122,11 @@ class FieldNode final : public Node {
 }  // namespace
 
 NodePtr path_node(const plan::Variable* variable, std::vector<FieldRead> fields) {
-  return std::make_shared<PathNode>(variable, std::move(fields));
+  return std::make_shared<PathNode>(variable, std::move(fields), false);
+}
+
+NodePtr presence_node(const plan::Variable* variable, std::vector<FieldRead> fields) {
+  return std::make_shared<PathNode>(variable, std::move(fields), true);
 }
 
 NodePtr field_node(NodePtr record, FieldRead field) {

@@ -18,6 +18,10 @@ struct FieldRead {
 /// many rows have come of it since.
 NodePtr path_node(const plan::Variable* variable, std::vector<FieldRead> fields = {});
 
+/// Null where that path is, and elsewhere any other word. A stored column without nulls is not
+/// read.
+NodePtr presence_node(const plan::Variable* variable, std::vector<FieldRead> fields);
+
 NodePtr field_node(NodePtr record, FieldRead field);
 
 }  // namespace trawl::exec

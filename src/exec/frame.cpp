@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/vectorize.h"
 #include "exec/run.h"
 #include "exec/worker.h"
 
@@ -11,6 +12,13 @@ namespace {
 
 /// Below this many rows to a run, going row by row is quicker than searching for each run's end.
 constexpr size_t kShortRun = 32;
+
+/// With from so many to so many selected rows to a run, it is quickest to count them.
+constexpr size_t kFewestCounted = 8;
+constexpr size_t kMostCounted = 256;
+
+/// A selection of one row in so many is traced row by row.
+constexpr size_t kFewRows = 128;
 
 /// The first index from `from` on whose number is at least `wanted`. Quick when it is near.
 size_t gallop(std::span<const uint32_t> numbers, size_t from, uint32_t wanted) {
@@ -53,6 +61,26 @@ class RunsBuilder {
   uint32_t last_source_ = UINT32_MAX;
 };
 
+/// Finds where each run ends among the selected rows, by counting a block of them at a time.
+TRAWL_VECTORIZE void count_selected(const Runs above, Selection selected,
+                                    RunsBuilder& out) noexcept {
+  constexpr uint32_t kBlock = 32;
+  RunsBuilder builder = out;
+  uint32_t row = 0;
+  for (size_t run = 0; run < above.size(); ++run) {
+    const uint32_t end = above.ends[run];
+    uint32_t count = kBlock;
+    for (; count == kBlock && row + kBlock <= selected.size(); row += count) {
+      const uint32_t* block = selected.data() + row;
+      count = 0;
+      for (size_t i = 0; i < kBlock; ++i) count += block[i] < end ? 1 : 0;
+    }
+    while (count == kBlock && row < selected.size() && selected[row] < end) ++row;
+    builder.add(above.sources[run], row);
+  }
+  out = builder;
+}
+
 /// How many of a loop's `rows` descend from the input rows before `source`.
 uint32_t rows_before(const Expansion& expansion, size_t rows, size_t source) {
   return static_cast<uint32_t>(std::min<size_t>(expansion.bounds[source] - expansion.first, rows));
@@ -84,9 +112,12 @@ Frame& Frame::child(size_t rows, Arena& arena) {
 }
 
 Frame& Frame::select(Selection rows) {
-  if (rows.size() == rows_) return *this;
-  Frame& frame = child(rows.size(), *arena_);
-  frame.selection_ = rows.data();
+  return rows.size() == rows_ ? *this : expand(rows, *arena_);
+}
+
+Frame& Frame::expand(Selection sources, Arena& arena) {
+  Frame& frame = child(sources.size(), arena);
+  if (sources.size() != rows_) frame.selection_ = sources.data();
   return frame;
 }
 
@@ -164,6 +195,8 @@ const Runs& Frame::runs_from(const Frame& ancestor) {
     runs = parent_->runs_from(ancestor);
   } else if (&ancestor == parent_) {
     runs = runs_from_parent();
+  } else if (selection_ != nullptr && rows_ * kFewRows < parent_->rows_) {
+    runs = trace_rows(ancestor);
   } else {
     runs = runs_through_parent(parent_->runs_from(ancestor));
   }
@@ -179,6 +212,29 @@ std::span<const uint32_t> Frame::sources_in(const Frame& ancestor) {
   return {sources, rows_};
 }
 
+uint32_t Frame::parent_row(uint32_t row) const {
+  if (selection_ != nullptr) return selection_[row];
+  if (expansion_.bounds == nullptr) return row;
+  uint32_t source = expansion_.first_source;
+  for (uint32_t left = expansion_.last_source - source + 1; left > 1; left -= left / 2) {
+    source += expansion_.bounds[source + left / 2] <= expansion_.first + row ? left / 2 : 0;
+  }
+  return source;
+}
+
+/// Follows each row up on its own, which spares the frames between from working out all of theirs.
+Runs Frame::trace_rows(const Frame& ancestor) {
+  RunsBuilder builder(rows_, *arena_);
+  for (uint32_t row = 0; row < rows_; ++row) {
+    uint32_t source = row;
+    for (const Frame* frame = this; frame != &ancestor; frame = frame->parent_) {
+      source = frame->parent_row(source);
+    }
+    builder.extend(source, row + 1);
+  }
+  return builder.finish();
+}
+
 Runs Frame::runs_from_parent() {
   if (selection_ != nullptr) return {{selection_, rows_}};
   return runs_through_parent({worker_->run().every_row(parent_->rows_)});
@@ -186,6 +242,11 @@ Runs Frame::runs_from_parent() {
 
 /// Works from the runs above, of which there are often far fewer than rows.
 Runs Frame::runs_through_parent(const Runs& above) {
+  if (selection_ != nullptr && above.ends == nullptr) {
+    auto* sources = arena_->allocate<uint32_t>(rows_);
+    for (size_t row = 0; row < rows_; ++row) sources[row] = above.sources[selection_[row]];
+    return {{sources, rows_}};
+  }
   RunsBuilder builder(std::min(above.size(), rows_), *arena_);
   if (selection_ == nullptr) {
     const size_t last = above.find(expansion_.last_source);
@@ -194,8 +255,8 @@ Runs Frame::runs_through_parent(const Runs& above) {
     for (size_t run = runs.find(expansion.first_source), rows = rows_; run <= last; ++run) {
       builder.add(runs.sources[run], rows_before(expansion, rows, runs.end(run)));
     }
-  } else if (above.ends == nullptr) {
-    for (uint32_t row = 0; row < rows_; ++row) builder.add(above.sources[selection_[row]], row + 1);
+  } else if (above.size() * kFewestCounted <= rows_ && rows_ <= above.size() * kMostCounted) {
+    count_selected(above, {selection_, rows_}, builder);
   } else if (std::min(above.size(), rows_) * kShortRun > parent_->rows_) {
     auto* sources = arena_->allocate<uint32_t>(parent_->rows_ + kRunOverhang);
     spread(above.sources.data(), above, sources);

@@ -44,6 +44,9 @@ class Frame {
   /// A loop's batch, which has an arena of its own.
   Frame& expand(const Expansion& expansion, size_t rows, Arena& arena);
 
+  /// The same, where each of these rows gave one element and the others none.
+  Frame& expand(Selection sources, Arena& arena);
+
   size_t rows() const { return rows_; }
   Arena& arena() const { return *arena_; }
   Worker& worker() const { return *worker_; }
@@ -91,6 +94,8 @@ class Frame {
   Frame& child(size_t rows, Arena& arena);
   Binding* find(const plan::Variable* variable) const;
   void force(Binding& binding, Selection rows);
+  Runs trace_rows(const Frame& ancestor);
+  uint32_t parent_row(uint32_t row) const;
   Runs runs_from_parent();
   Runs runs_through_parent(const Runs& above);
   Word device_of(size_t row);

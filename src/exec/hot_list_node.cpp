@@ -16,6 +16,20 @@ size_t searches_worth_an_index(const Worker& worker) {
   return worker.run().options.batch_rows / 128 + 2;
 }
 
+/// None, unless all the lists are stored in one column.
+Selection rows_with_long_lists(std::span<const Word> lists, Frame& frame) {
+  const auto [least, greatest] = range_of(lists);
+  if (!is_inline(least) || column_of(least) != column_of(greatest)) return {};
+  const std::span<Word> begins = frame.new_words();
+  const std::span<Word> ends = frame.new_words();
+  frame.view().bounds_at(column_of(least), lists, begins.data(), ends.data());
+  const std::span<Word> are_long = frame.new_words();
+  const auto least_long = static_cast<Word>(long_list(frame.worker()));
+  std::ranges::transform(begins, ends, are_long.begin(),
+                         [&](Word begin, Word end) { return end - begin >= least_long ? 1 : 0; });
+  return rows_equal(are_long, 1, frame.arena());
+}
+
 class HotListNode final : public Node {
  public:
   HotListNode(NodePtr lists, const plan::Variable* list, NodePtr index, NodePtr value, size_t state)
@@ -32,32 +46,13 @@ class HotListNode final : public Node {
     constexpr size_t kSampled = 8;
     if (known.indexes.empty() && known.batches++ % kSampled != 0) return lists;
     const std::span<const Word> words = lists.words(frame.rows(), frame.arena());
-    const auto [least, greatest] = range_of(words);
-    if (!is_inline(least) || column_of(least) != column_of(greatest)) return lists;
-    const std::span<Word> begins = frame.new_words();
-    const std::span<Word> lengths = frame.new_words();
-    frame.view().bounds_at(column_of(least), words, begins.data(), lengths.data());
-
-    std::ranges::transform(lengths, begins, lengths.begin(), std::minus());
-    if (range_of(lengths).greatest < static_cast<Word>(long_list(frame.worker()))) return lists;
-    auto* rows = frame.arena().allocate<uint32_t>(frame.rows());
-    size_t count = 0;
-    for (uint32_t row = 0, least_long = long_list(frame.worker()); row < frame.rows(); ++row) {
-      rows[count] = row;
-      count += lengths[row] >= least_long ? 1 : 0;
-    }
-    for (size_t i = 0; i < count; ++i) known.indexes.try_emplace(words[rows[i]], kNull);
-    known.searches += count;
+    const Selection rows = rows_with_long_lists(words, frame);
+    for (const uint32_t row : rows) known.indexes.try_emplace(words[row], kNull);
+    known.searches += rows.size();
     // All long lists or none: a loop over a mixture would have to copy the stored ones.
-    if (known.searches < known.indexes.size() * searches_worth_an_index(frame.worker()))
-      return lists;
-    Word* indexes = frame.new_words().data();
-    for (size_t i = 0; i < count; ++i) indexes[i] = index_of(words[rows[i]], known, frame.worker());
-    Frame& hot = frame.select({rows, count}).nest();
-    hot.bind(&built_, Column::flat(indexes));
-    std::ranges::copy(words, begins.begin());
-    lookup_->evaluate(hot).scatter({rows, count}, begins.data());
-    return Column::flat(begins.data());
+    const bool hot =
+        known.searches >= known.indexes.size() * searches_worth_an_index(frame.worker());
+    return hot && !rows.empty() ? narrow(words, rows, known, frame) : lists;
   }
 
  private:
@@ -69,6 +64,20 @@ class HotListNode final : public Node {
     size_t searches = 0;
     size_t batches = 0;
   };
+
+  /// `lists`, with those of `rows` replaced by their matches.
+  Column narrow(std::span<const Word> lists, Selection rows, Lists& known, Frame& frame) const {
+    Frame& hot = frame.select(rows).nest();
+    const std::span<Word> indexes = hot.new_words();
+    std::ranges::transform(rows, indexes.begin(), [&](uint32_t row) {
+      return index_of(lists[row], known, frame.worker());
+    });
+    hot.bind(&built_, Column::flat(indexes.data()));
+    const std::span<Word> out = frame.new_words();
+    std::ranges::copy(lists, out.begin());
+    lookup_->evaluate(hot).scatter(rows, out.data());
+    return Column::flat(out.data());
+  }
 
   Lists& lists_of(Worker& worker) const {
     auto& state = worker.state(state_);

@@ -91,6 +91,16 @@ TRAWL_VECTORIZE void list_places(const Word* begins, Word tag, const Expansion e
   }
 }
 
+TRAWL_VECTORIZE Word longest_stretch(std::span<const Word> bounds) noexcept {
+  Word longest = 0;
+  for (size_t i = 1; i < bounds.size(); ++i) longest = std::max(longest, bounds[i] - bounds[i - 1]);
+  return longest;
+}
+
+TRAWL_VECTORIZE void add_to_each(Word tag, const Word* words, std::span<Word> out) noexcept {
+  for (size_t i = 0; i < out.size(); ++i) out[i] = tag + words[i];
+}
+
 }  // namespace
 
 Stretches list_stretches(Frame& input, Column lists, Place place) {
@@ -224,6 +234,9 @@ Word Loop::skip(Word count) {
 Frame& Loop::next(size_t most) {
   most = std::min({most, batch_rows_, stored_.bulky ? kBulkyBatchRows : SIZE_MAX});
   if (most == batch_rows_) batch_rows_ *= 2;
+  if (quota_ == 0 && position_ == all_.bounds[0] && size() <= static_cast<Word>(most)) {
+    if (Frame* frame = singles()) return *frame;
+  }
   const Word* ends = round_.bounds + 1;
   const bool alone = !round_.adjacent() && ends[source_] - position_ >= kLongStretch;
   const Word end =
@@ -239,6 +252,33 @@ Frame& Loop::next(size_t most) {
   Frame& frame = input_.expand(expansion, rows, arena_);
   frame.bind(variable_, elements(expansion, rows));
   return frame;
+}
+
+/// The whole loop as one batch, if no input row has two elements, as is usual after a lookup. Its
+/// rows then need no runs to lead back to those of the input.
+Frame* Loop::singles() {
+  const auto rows = static_cast<size_t>(size());
+  const std::span<const Word> bounds(all_.bounds, input_.rows() + 1);
+  if (rows > input_.rows() || longest_stretch(bounds) > 1) return nullptr;
+  position_ = bounds.back();
+  last_rows_ = rows;
+  arena_.reset();
+  Selection sources = input_.worker().run().every_row(rows);
+  if (rows < input_.rows()) {
+    auto* some = arena_.allocate<uint32_t>(rows + 1);
+    for (uint32_t row = 0; row < input_.rows(); ++row) some[bounds[row] - bounds[0]] = row;
+    sources = {some, rows};
+  }
+  Frame& frame = input_.expand(sources, arena_);
+  if (all_.adjacent()) {
+    frame.bind(variable_, run_of_elements(bounds[0], rows));
+    return &frame;
+  }
+  const std::span<Word> places = frame.new_words();
+  const Column begins = Column::flat(all_.begins).take(sources, arena_);
+  add_to_each(stored_row(all_.column, 0), begins.words(rows, arena_).data(), places);
+  frame.bind(variable_, read_places(places));
+  return &frame;
 }
 
 Column Loop::elements(const Expansion& expansion, size_t rows) {
@@ -266,6 +306,11 @@ Column Loop::run_of_elements(Word first, size_t rows) {
 Column Loop::scattered_elements(const Expansion& expansion, size_t rows) {
   const std::span<Word> out(arena_.allocate_aligned<Word>(rows + kRunOverhang), rows);
   list_places(round_.begins, stored_row(round_.column, 0), expansion, rows, out.data());
+  return read_places(out);
+}
+
+/// Replaces each place by its element.
+Column Loop::read_places(std::span<Word> out) {
   if (round_.kind == Stretches::Kind::kWords) {
     for (Word& word : out) word = *words_at(word);
   } else if (round_.kind == Stretches::Kind::kStored) {

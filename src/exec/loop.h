@@ -65,6 +65,8 @@ class Loop {
   bool satisfied(size_t source) const;
   void seek();
   bool start_round();
+  Frame* singles();
+  Column read_places(std::span<Word> places);
   Column elements(const Expansion& expansion, size_t rows);
   Column run_of_elements(Word first, size_t rows);
   Column scattered_elements(const Expansion& expansion, size_t rows);

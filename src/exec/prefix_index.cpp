@@ -32,6 +32,10 @@ class PrefixIndex final : public Index {
         value_type_(value_type),
         elements_(lists.measures[1]),
         entries_(arena.memory()) {
+    size_t count = 0;
+    for (const Word list : lists.measures[0]) count += boxed_items(list).size();
+    entries_.reserve(count);
+    starts_.reserve(elements_.size() + 1);
     starts_.push_back(0);
     for (const Word list : lists.measures[0]) {
       const std::span<const Word> keys = boxed_items(list);

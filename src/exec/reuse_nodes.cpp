@@ -132,8 +132,12 @@ class OncePerInput final : public Node {
     if (batch != nullptr) batch->different = repeats->firsts.size();
     const Column values = value_->evaluate(frame.select(repeats->firsts));
     if (values.is_constant()) return values;
+    const std::span<const Word> words = values.words(repeats->firsts.size(), frame.arena());
+    if (const auto [least, greatest] = range_of(words); least == greatest) {
+      return Column::constant(least);
+    }
     const std::span<Word> out = frame.new_words();
-    gather(values.words(repeats->firsts.size(), frame.arena()).data(), repeats->ids, out.data());
+    gather(words.data(), repeats->ids, out.data());
     return Column::flat(out.data());
   }
 

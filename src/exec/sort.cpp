@@ -5,24 +5,30 @@
 #include "exec/sort.h"
 
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 
-#include "exec/crew.h"
+#include "base/radix_sort.h"
+#include "exec/teamwork.h"
 #include "value/compare.h"
 
 namespace trawl::exec {
 namespace {
 
 struct Entry {
+  Entry() {}  // NOLINT: left uninitialized, so that a vector of them touches no memory.
+
   uint64_t digits;
   uint32_t row;
 };
 
-/// Ties yet to be broken, from byte `offset` of key number `key`.
+enum class Digits { kUnread, kWords, kText, kNone };
+
+/// Ties yet to be broken, from byte `offset` of key number `key`. They are in the order of the
+/// rows.
 struct Tie {
   std::span<Entry> entries;
   size_t key = 0;
   size_t offset = 0;
+  Digits digits = Digits::kUnread;  ///< What the entries hold.
 };
 
 constexpr size_t kTextDigits = 7;
@@ -40,28 +46,33 @@ uint64_t text_digits(Word word, size_t offset) {
   return (__builtin_bswap64(digits) & kept) | (text.size() + 1);
 }
 
-bool by_digits_then_row(const Entry& a, const Entry& b) {
-  return (static_cast<__uint128_t>(a.digits) << 32 | a.row) <
-         (static_cast<__uint128_t>(b.digits) << 32 | b.row);
-}
+constexpr auto kDigitsOf = [](const Entry& entry) { return entry.digits; };
 
 class Sorter {
  public:
-  Sorter(std::span<const SortKey> keys, const Entry* wanted_end, Worker& worker)
-      : keys_(keys), wanted_end_(wanted_end), worker_(worker) {}
+  /// The second half of `room` is scratch for the first.
+  Sorter(std::span<const SortKey> keys, std::span<Entry> room, size_t wanted, Worker& worker)
+      : keys_(keys), rows_(room.size() / 2), wanted_end_(room.data() + wanted), worker_(worker) {}
 
-  void sort(const Tie& all) {
+  /// Breaks the ties of more than `largest_left` rows, and returns the others.
+  std::vector<Tie> sort(const Tie& all, size_t largest_left = 0) {
+    std::vector<Tie> left;
     ties_.push_back(all);
-    while (!ties_.empty()) {
+    for (size_t done = 0; !ties_.empty();) {
       const Tie tie = ties_.back();
       ties_.pop_back();
-      if (tie.entries.size() >= kManyRows) worker_.poll();
-      refine(tie);
+      done += tie.entries.size();
+      if (done >= kManyRows) {
+        worker_.poll();
+        done = 0;
+      }
+      tie.entries.size() > largest_left ? refine(tie) : left.push_back(tie);
     }
+    return left;
   }
 
  private:
-  enum class Digits { kWords, kText, kNone };
+  Entry* spare_for(const Tie& tie) const { return tie.entries.data() + rows_; }
 
   Digits choose_digits(const Tie& tie) const {
     const SortKey& key = keys_[tie.key];
@@ -73,71 +84,54 @@ class Sorter {
     return key.type->is(TypeKind::kString) ? Digits::kText : Digits::kNone;
   }
 
+  void read_digits(const Tie& tie) const {
+    constexpr size_t kAhead = 16;
+    const std::span<const Word> values = keys_[tie.key].values;
+    const std::span<Entry> entries = tie.entries;
+    const bool text = tie.digits == Digits::kText;
+    for (size_t i = 0; i < entries.size(); ++i) {
+      if (text && i + kAhead < entries.size()) {
+        __builtin_prefetch(unbox<char>(values[entries[i + kAhead].row]));
+      }
+      const Word word = values[entries[i].row];
+      entries[i].digits = flip(tie) ^ (text ? text_digits(word, tie.offset) : word ^ kNull);
+    }
+  }
+
+  uint64_t flip(const Tie& tie) const { return keys_[tie.key].descending ? ~uint64_t{0} : 0; }
+
   void refine(Tie tie) {
-    const SortKey& key = keys_[tie.key];
-    const Digits digits = choose_digits(tie);
-    if (digits == Digits::kNone) {
-      sort_by_values(tie);
+    if (tie.entries.data() >= wanted_end_) return;
+    if (tie.digits == Digits::kUnread) {
+      tie.digits = choose_digits(tie);
+      if (tie.digits == Digits::kNone) return sort_by_values(tie);
+      read_digits(tie);
+    }
+    // A pass at a time, so that the buckets can go to other threads, or be dropped under a limit.
+    const auto put_off = [&](size_t first, size_t count) {
+      ties_.push_back({tie.entries.subspan(first, count), tie.key, tie.offset, tie.digits});
+    };
+    if (tie.entries.size() >= kManyRows) {
+      if (!radix_split(tie.entries, spare_for(tie), kDigitsOf, put_off))
+        look_further(tie, tie.entries);
       return;
     }
-    const uint64_t flip = key.descending ? ~uint64_t{0} : 0;
-    for (Entry& entry : tie.entries) {
-      const Word word = key.values[entry.row];
-      entry.digits =
-          flip ^ (digits == Digits::kText ? text_digits(word, tie.offset) : word ^ kNull);
-    }
-    tie.entries = drop_unwanted(tie.entries);
-    sort_by_digits(tie.entries);
+    radix_sort(tie.entries, spare_for(tie), kDigitsOf);
     for (auto first = tie.entries.begin(); first != tie.entries.end();) {
-      const uint64_t shared = first->digits;
-      const auto last = std::find_if(first, tie.entries.end(),
-                                     [&](const Entry& entry) { return entry.digits != shared; });
-      const bool more_text = digits == Digits::kText && ((shared ^ flip) & 0xff) > kTextDigits;
-      if (last - first > 1 && &*first < wanted_end_) {
-        if (more_text) {
-          ties_.push_back({{first, last}, tie.key, tie.offset + kTextDigits});
-        } else if (tie.key + 1 < keys_.size()) {
-          ties_.push_back({{first, last}, tie.key + 1});
-        }
-      }
+      const auto last = std::find_if(first, tie.entries.end(), [&](const Entry& entry) {
+        return entry.digits != first->digits;
+      });
+      if (last - first > 1) look_further(tie, {first, last});
       first = last;
     }
   }
 
-  /// Under a limit, leaves out the rows that can no longer make it.
-  std::span<Entry> drop_unwanted(std::span<Entry> entries) const {
-    const auto wanted = static_cast<size_t>(wanted_end_ - entries.data());
-    if (wanted >= entries.size()) return entries;
-    std::ranges::nth_element(entries, entries.begin() + wanted - 1, {}, &Entry::digits);
-    const uint64_t last = entries[wanted - 1].digits;
-    const auto end = std::partition(entries.begin() + wanted, entries.end(),
-                                    [&](const Entry& entry) { return entry.digits == last; });
-    return {entries.begin(), end};
-  }
-
-  void sort_by_digits(std::span<Entry> entries) const {
-    const auto less = [](const Entry& a, const Entry& b) { return by_digits_then_row(a, b); };
-    const auto sort_part = [&](std::span<Entry> part) {
-      boost::sort::pdqsort_branchless(part.begin(), part.end(), less);
-    };
-    const size_t parts = std::min(worker_.run().threads, entries.size() / kManyRows);
-    if (parts < 2 || std::ranges::is_sorted(entries, less)) {
-      sort_part(entries);
-      return;
-    }
-    const auto start = [&](size_t part) {
-      return entries.begin() + entries.size() * std::min(part, parts) / parts;
-    };
-    std::atomic<size_t> next = 0;
-    Crew::run(worker_, parts, Clock::now(), [&](Crew&, size_t) {
-      for (size_t part = next++; part < parts; part = next++) {
-        sort_part({start(part), start(part + 1)});
-      }
-    });
-    for (size_t width = 1; width < parts; width *= 2) {
-      for (size_t part = 0; part + width < parts; part += 2 * width) {
-        std::inplace_merge(start(part), start(part + width), start(part + 2 * width), less);
-      }
+  /// `equal` are entries of `tie` that have the same digits.
+  void look_further(const Tie& tie, std::span<Entry> equal) {
+    if (tie.digits == Digits::kText && ((equal[0].digits ^ flip(tie)) & 0xff) > kTextDigits) {
+      ties_.push_back({equal, tie.key, tie.offset + kTextDigits});
+    } else if (tie.key + 1 < keys_.size()) {
+      ties_.push_back({equal, tie.key + 1});
     }
   }
 
@@ -159,6 +153,7 @@ class Sorter {
   }
 
   std::span<const SortKey> keys_;
+  size_t rows_;
   const Entry* wanted_end_;
   Worker& worker_;
   std::vector<Tie> ties_;
@@ -172,9 +167,19 @@ std::pmr::vector<uint32_t> sorted_order(std::span<const SortKey> keys, size_t mo
   if (rows > UINT32_MAX) throw Error(Error::Kind::kRun, "more than 4 billion rows to sort");
   std::pmr::vector<uint32_t> order(std::min(rows, most), memory);
   if (order.empty() || rows == 1) return order;
-  std::pmr::vector<Entry> entries(rows, memory);
+  std::pmr::vector<Entry> room(2 * rows, memory);
+  const std::span<Entry> entries = room;
   for (uint32_t row = 0; row < rows; ++row) entries[row].row = row;
-  Sorter(keys, entries.data() + order.size(), worker).sort({entries});
+  const size_t threads = rows < 2 * kManyRows ? 1 : worker.run().threads;
+  const size_t largest_shared = threads == 1 ? 0 : std::max(rows / (2 * threads), kManyRows);
+  std::vector<Tie> ties =
+      Sorter(keys, entries, order.size(), worker).sort({entries.first(rows)}, largest_shared);
+  if (!ties.empty()) {
+    std::ranges::sort(ties, std::greater(), [](const Tie& tie) { return tie.entries.size(); });
+    share_out(worker, threads, ties.size(), [&](size_t i, size_t /*member*/, Worker& own) {
+      Sorter(keys, entries, order.size(), own).sort(ties[i]);
+    });
+  }
   for (size_t i = 0; i < order.size(); ++i) order[i] = entries[i].row;
   return order;
 }

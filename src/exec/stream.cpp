@@ -95,6 +95,7 @@ void Stream::open_loop(Frame& input, size_t position) {
           ? list_stretches(input, value, stage.place)
           : number_stretches(input, value, stage.last->evaluate(input), stage.place);
   count(scope, position, input.rows(), 0);
+  pace_outer_loop(input, stretches);
   for (; !branch().stages[position].straight_to.empty(); ++position) {
     const Stage& passed = branch().stages[position];
     const Word elements = stretches.bounds[input.rows()] - stretches.bounds[0];
@@ -107,7 +108,20 @@ void Stream::open_loop(Frame& input, size_t position) {
   std::unique_ptr<Arena> arena = input.worker().borrow_arena(input.arena().depth() + 1);
   const Loop loop(input, stretches, branch().stages[position].variable,
                   pipeline_.limit != nullptr ? &demand_ : nullptr, *arena);
-  levels_.push_back({std::move(arena), position, loop});
+  levels_.push_back({std::move(arena), position, loop, input.worker().run().options.batch_rows});
+}
+
+/// Lists that a batch computes should still be in the cache when they are read. So where they come
+/// out long, the loop that made the batch makes smaller ones from then on.
+void Stream::pace_outer_loop(const Frame& input, const Stretches& stretches) {
+  constexpr size_t kFewestRows = 32;
+  if (levels_.empty() || stretches.kind != Stretches::Kind::kWords) return;
+  const size_t full = input.worker().run().options.batch_rows;
+  const auto elements = static_cast<size_t>(stretches.bounds[input.rows()] - stretches.bounds[0]);
+  size_t& rows = levels_.back().batch_rows;
+  if (elements > full)
+    rows = std::max(std::min(rows, input.rows() * full / elements), std::min(kFewestRows, full));
+  if (elements < full / 4) rows = std::min(rows * 2, full);
 }
 
 void Stream::close_loop() {
@@ -121,14 +135,15 @@ Frame* Stream::next_batch(Level& level) {
   Loop& loop = level.loop;
   RunContext& run = base_.worker().run();
   StepScope scope(base_.worker(), stage.step);
-  size_t most = run.options.batch_rows;
+  size_t most = level.batch_rows;
   const bool shared = stage.split && tickets_ != nullptr;
   if (shared) {
     if (part_left_ == 0) part_left_ = draw_part(loop);
     if (part_left_ == 0 || !loop.more()) return nullptr;
     most = std::min(most, part_left_);
   }
-  if (base_.arena().depth() == 0 && ++batches_ % kBatchesBetweenReports == 0) report_progress();
+  if (base_.arena().depth() == 0 && ++batches_ % kBatchesBetweenReports == 0)
+    run.progress.store(progress(), std::memory_order_relaxed);
   Frame& batch = loop.next(most);
   if (shared) part_left_ -= batch.rows();
   count(scope, level.stage, 0, batch.rows());
@@ -136,10 +151,10 @@ Frame* Stream::next_batch(Level& level) {
 }
 
 /// Each loop is somewhere within the last batch of the one around it.
-void Stream::report_progress() const {
+double Stream::progress() const {
   double done = 1;
   for (size_t i = levels_.size(); i-- > 0;) done = levels_[i].loop.progress(done);
-  base_.worker().run().progress.store(done, std::memory_order_relaxed);
+  return done;
 }
 
 /// Skips to the next part that is this stream's and returns its size, or 0 if the loop ends first.

@@ -36,6 +36,9 @@ class Stream {
   std::span<const Vector> outputs(Frame& frame) const;
   const Node& first_output() const { return *branch().outputs[0]; }
 
+  /// How much of the present branch is done, from 0 to 1.
+  double progress() const;
+
   /// The part that the last step was in. No later step is in an earlier part.
   Ticket ticket() const { return ticket_; }
 
@@ -45,6 +48,7 @@ class Stream {
     std::unique_ptr<Arena> arena;
     size_t stage;
     Loop loop;
+    size_t batch_rows;
   };
 
   const Branch& branch() const { return pipeline_.branches[next_branch_ - 1]; }
@@ -53,7 +57,7 @@ class Stream {
   void open_loop(Frame& input, size_t position);
   void close_loop();
   Frame* next_batch(Level& level);
-  void report_progress() const;
+  void pace_outer_loop(const Frame& input, const Stretches& stretches);
   size_t draw_part(Loop& loop);
   Frame* apply_limit(Frame& frame);
 

@@ -56,7 +56,7 @@ void append_harmless_cell(const View& view, TypeRef type, Word word, ByteBuffer&
 Layout csv_layout(TypeRef row_type, bool for_terminal) {
   Layout layout{.after_row = "\r\n",
                 .append_cell = for_terminal ? append_harmless_cell : append_cell,
-                .copies_plain_text = !for_terminal};
+                .copies = for_terminal ? Layout::Copies::kPlain : Layout::Copies::kUnescaped};
   ByteBuffer header;
   for (const Field& field : row_type->fields) {
     header.append(layout.before_cell.emplace_back(layout.before_cell.empty() ? "" : ","));

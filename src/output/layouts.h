@@ -25,8 +25,14 @@ struct Layout {
   AppendCell append_cell = nullptr;
   std::string_view null_text;
   bool quotes_text = false;  ///< Whether strings and addresses stand in double quotes.
-  /// Whether text without controls, `"`, `,` or `\` is written as it is, if it starts harmlessly.
-  bool copies_plain_text = true;
+
+  /// Which text is written as it is.
+  enum class Copies {
+    kUnescaped,  ///< Any without controls, `"`, `,` or `\` that starts harmlessly.
+    kPlain,      ///< Only that which is known to be plain.
+    kPlainWithoutMarkup,
+  };
+  Copies copies = Copies::kUnescaped;
 };
 
 // Each takes a record type.

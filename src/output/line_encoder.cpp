@@ -24,21 +24,28 @@ char* copy_blocks(char* at, const char* from, size_t size) {
   return at + size;
 }
 
-/// Whether text that is not known to be plain can be copied all the same. Reads past its end.
-bool needs_no_escape(std::string_view text) {
-  using Bytes = uint8_t __attribute__((vector_size(16)));
+using Bytes = uint8_t __attribute__((vector_size(16)));
+
+/// Whether `mark(bytes)` picks out no byte of `text`. Reads past its end.
+template <class Mark>
+bool none_marked(std::string_view text, Mark mark) {
   constexpr Bytes kLanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const char first = text.empty() ? ' ' : text[0];
-  if (first == ' ' || first == '=' || first == '+' || first == '-' || first == '@') return false;
   for (size_t i = 0; i < text.size(); i += sizeof(Bytes)) {
     Bytes bytes;
     std::memcpy(&bytes, text.data() + i, sizeof bytes);
     const auto left = static_cast<uint8_t>(std::min(text.size() - i, sizeof bytes));
-    const auto special =
-        (bytes < ' ') | (bytes == '"') | (bytes == ',') | (bytes == '\\') | (bytes == 0x7f);
-    if (std::bit_cast<__uint128_t>(special & (kLanes < left)) != 0) return false;
+    if (std::bit_cast<__uint128_t>(mark(bytes) & (kLanes < left)) != 0) return false;
   }
   return true;
+}
+
+/// Whether text that is not known to be plain can be copied all the same.
+bool needs_no_escape(std::string_view text) {
+  const char first = text.empty() ? ' ' : text[0];
+  if (first == ' ' || first == '=' || first == '+' || first == '-' || first == '@') return false;
+  return none_marked(text, [](Bytes bytes) {
+    return (bytes < ' ') | (bytes == '"') | (bytes == ',') | (bytes == '\\') | (bytes == 0x7f);
+  });
 }
 
 template <bool kQuoted>
@@ -57,10 +64,31 @@ char* write_text(char* at, Word word) {
   return quote<kQuoted>(copy_blocks(quote<kQuoted>(at), text.data(), text.size()));
 }
 
-char* write_subnet(char* at, Word subnet) {
-  at = write_ipv4(at, static_cast<uint32_t>(subnet));
-  *at++ = '/';
-  return write_small_number(at, static_cast<uint32_t>(subnet >> 32));
+/// Whether plain text has none of the characters that Markdown escapes.
+bool has_no_markup(std::string_view text) {
+  return none_marked(text, [](Bytes bytes) {
+    return (bytes == '$') | (bytes == '&') | (bytes == '*') | (bytes == '<') | (bytes == '>') |
+           (bytes == '[') | (bytes == ']') | (bytes == '_') | (bytes == '`') | (bytes == '|') |
+           (bytes == '~');
+  });
+}
+
+/// Null unless the text is short, known to be plain, and without markup if that matters.
+char* write_shown_text(char* at, Word word, bool markdown) {
+  const std::string_view text = bytes_of(word);
+  if (header_of(word) - (kPlainText + 1) >= kLongestQuickText) return nullptr;
+  return markdown && !has_no_markup(text) ? nullptr : copy_blocks(at, text.data(), text.size());
+}
+
+/// Strings that were computed and then sorted lie all over memory.
+void fetch_if_scattered(Vector texts, size_t rows) {
+  constexpr uint64_t kFar = 4096;
+  const auto apart = [&](size_t row) {
+    return is_boxed(texts[row]) &&
+           static_cast<uint64_t>(texts[row + 1]) - texts[row] + kFar > 2 * kFar;
+  };
+  if (rows < 4 || !(apart(0) || apart(rows / 2))) return;
+  for (size_t row = 0; row < rows; ++row) __builtin_prefetch(unbox<char>(texts[row]), 0, 2);
 }
 
 }  // namespace
@@ -87,7 +115,8 @@ LineEncoder::Piece LineEncoder::keep(std::string_view text) {
 
 LineEncoder::Writer LineEncoder::writer_for(TypeRef type) const {
   switch (type->kind) {
-    case TypeKind::kString: return layout_.copies_plain_text ? Writer::kText : Writer::kOther;
+    case TypeKind::kString:
+      return layout_.copies == Layout::Copies::kUnescaped ? Writer::kText : Writer::kShownText;
     case TypeKind::kBool:
     case TypeKind::kOneOf: return Writer::kChoice;
     case TypeKind::kInteger: return Writer::kInteger;
@@ -114,7 +143,10 @@ const LineEncoder::Piece* LineEncoder::list_choices(TypeRef type, std::string_vi
 void LineEncoder::encode(const RowBatch& batch, ByteBuffer& out) const {
   thread_local std::vector<Column> columns;
   columns = columns_;
-  for (size_t i = 0; i < columns.size(); ++i) columns[i].values = batch.columns[i];
+  for (size_t i = 0; i < columns.size(); ++i) {
+    columns[i].values = batch.columns[i];
+    if (columns[i].type->is(TypeKind::kString)) fetch_if_scattered(batch.columns[i], batch.rows);
+  }
   layout_.quotes_text ? encode_rows<true>(columns, batch, out)
                       : encode_rows<false>(columns, batch, out);
 }
@@ -141,9 +173,11 @@ void LineEncoder::encode_rows(std::span<const Column> columns, const RowBatch& b
       } else if (writer == Writer::kInteger) {
         end = write_integer(at, integer_of(word));
       } else if (writer == Writer::kSubnet && is_inline(word)) {
-        end = quote<kQuoted>(write_subnet(quote<kQuoted>(at), word));
+        end = quote<kQuoted>(write_ipv4_subnet(quote<kQuoted>(at), word));
       } else if (writer == Writer::kAddress && is_inline(word)) {
         end = quote<kQuoted>(write_ipv4(quote<kQuoted>(at), static_cast<uint32_t>(word)));
+      } else if (writer == Writer::kShownText) {
+        end = write_shown_text(at, word, layout_.copies == Layout::Copies::kPlainWithoutMarkup);
       }
       at = end != nullptr ? end : write_slowly(at, column, batch, row, out);
     }

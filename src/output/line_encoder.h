@@ -22,7 +22,7 @@ class LineEncoder {
   void encode(const RowBatch& batch, ByteBuffer& out) const;
 
  private:
-  enum class Writer : uint8_t { kText, kChoice, kInteger, kAddress, kSubnet, kOther };
+  enum class Writer : uint8_t { kText, kShownText, kChoice, kInteger, kAddress, kSubnet, kOther };
 
   /// Text in `arena_`, so a block past its end may be read.
   struct Piece {

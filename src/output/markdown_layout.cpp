@@ -52,7 +52,7 @@ std::string markdown_text(std::string_view text) {
 }
 
 Layout markdown_layout(TypeRef row_type) {
-  Layout layout{.append_cell = append_cell, .copies_plain_text = false};
+  Layout layout{.append_cell = append_cell, .copies = Layout::Copies::kPlainWithoutMarkup};
   if (row_type->fields.empty()) return layout;
   layout.after_row = " |\n";
   ByteBuffer names;

@@ -51,6 +51,10 @@ size_t fit_middle(std::string_view text, size_t at, std::string_view& glob) {
 }  // namespace
 
 bool fits_glob(std::string_view text, std::string_view glob) {
+  // Most texts fail within the plain characters that the glob starts with.
+  for (size_t i = 0; i < glob.size() && glob[i] != '*' && glob[i] != '?'; ++i) {
+    if (i == text.size() || text[i] != glob[i]) return false;
+  }
   const size_t star = glob.find('*');
   size_t at = fit_at(text, 0, glob.substr(0, star));
   if (star == kNowhere || at == kNowhere) return at == text.size();

@@ -5,6 +5,21 @@
 
 namespace trawl::pattern {
 
+namespace {
+
+/// Whether the next token of `text` is `word`, in which case it is taken off.
+bool take_word(std::string_view word, std::string_view& text) {
+  text = trim_start(text);
+  if (text.size() < word.size()) return false;
+  for (size_t i = 0; i < word.size(); ++i) {
+    if (text[i] != word[i]) return false;
+  }
+  text.remove_prefix(word.size());
+  return text.empty() || is_blank(text.front());
+}
+
+}  // namespace
+
 std::string_view take_for(const TokenKind& kind, std::string_view& text) {
   if (!kind.takes_rest()) return take_token(text);
   return trim(std::exchange(text, text.substr(text.size())));
@@ -105,7 +120,7 @@ class LineProgram::Machine {
   bool advance(State& state) {
     const Step& step = steps_[state.step++];
     switch (step.op) {
-      case Step::kWord: state.idle_rounds = 0; return take_token(state.rest) == step.word;
+      case Step::kWord: state.idle_rounds = 0; return take_word(step.word, state.rest);
       case Step::kToken: {
         state.idle_rounds = 0;
         const std::string_view token = take_for(*step.kind, state.rest);

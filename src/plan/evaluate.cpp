@@ -44,7 +44,10 @@ Word Evaluator::call(const Expr& formula, std::span<const Word> args) {
   Word result = kNull;
   formula.builtin->kernel(
       {vectors, types, formula.type, 1, no_snapshot(), nullptr, scratch_, state}, &result);
-  if (state != nullptr) plan_.arena().keep(std::move(state));
+  if (state == nullptr) return result;
+  // The result may point into the state, and the state may draw on the budget.
+  using Kept = std::pair<std::shared_ptr<MemoryBudget>, std::unique_ptr<builtins::KernelState>>;
+  plan_.arena().keep(std::make_shared<Kept>(budget_, std::move(state)));
   return result;
 }
 

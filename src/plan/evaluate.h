@@ -23,8 +23,8 @@ class Evaluator {
   Word call(const Expr& formula, std::span<const Word> args);
 
   Plan& plan_;
-  MemoryBudget budget_{kMostBytes};
-  Arena scratch_{&budget_, 1};
+  std::shared_ptr<MemoryBudget> budget_ = std::make_shared<MemoryBudget>(kMostBytes);
+  Arena scratch_{budget_.get(), 1};
 };
 
 }  // namespace trawl::plan

@@ -79,6 +79,7 @@ struct DecodeAt {
 
   template <unsigned kWidth, Mode kMode>
   [[gnu::always_inline]] void run(const Decoder decoder) const {
+#pragma GCC unroll 4
     for (size_t i = 0; i < rows.size(); ++i) {
       out[i] = word_of<kMode>(decoder, load<kWidth>(codes, row_of(rows[i])));
     }

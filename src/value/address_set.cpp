@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <ranges>
 
 #include "base/error.h"
+#include "base/radix_sort.h"
 
 namespace trawl {
 namespace {
@@ -106,25 +106,29 @@ Word make_set(Arena& arena, std::vector<AddressRange> ranges) {
 
 Word set_of_subnets(Arena& arena, std::span<const Word> subnets) {
   // IPv4 ranges sort far quicker as one number each, and few are left once they are merged.
-  std::vector<uint64_t> narrow;
-  narrow.reserve(subnets.size());
+  std::vector<uint64_t> room(2 * subnets.size());
+  size_t count = 0;
   std::vector<AddressRange> ranges;
   for (const Word word : subnets) {
     if (is_inline(word)) {
       const auto [first, last] = ipv4_ends(word, true);
-      narrow.push_back(first << 32 | last);
+      room[count++] = first << 32 | last;
     } else {
       ranges.push_back({subnet_of(word).first(), subnet_of(word).last()});
     }
   }
-  boost::sort::pdqsort_branchless(narrow.begin(), narrow.end());
-  const auto ipv6 = std::ssize(ranges);
-  for (size_t i = 0; i < narrow.size();) {
+  const std::span<uint64_t> narrow(room.data(), count);
+  radix_sort(narrow, room.data() + count, [](uint64_t range) { return range >> 32; });
+  const size_t ipv6 = ranges.size();
+  ranges.reserve(ipv6 + count);
+  for (size_t i = 0; i < count;) {
     const uint64_t first = narrow[i] >> 32;
     uint64_t last = first;
-    for (; i < narrow.size() && narrow[i] >> 32 <= last + 1; ++i)
+    for (; i < count && narrow[i] >> 32 <= last + 1; ++i)
       last = std::max(last, narrow[i] & UINT32_MAX);
-    ranges.push_back({{false, first}, {false, last}});
+    AddressRange& range = ranges.emplace_back();
+    range.first.bits = first;
+    range.last.bits = last;
   }
   return ipv6 == 0 ? Ranges::box(arena, ranges) : make_set(arena, std::move(ranges));
 }

@@ -28,13 +28,17 @@ inline char* write_small_number(char* at, uint32_t number) {
   return at + kSmallNumbers[number][3];
 }
 
+/// `number` is below 100, and gets a leading zero if need be.
+inline char* write_two_digits(char* at, uint32_t number) {
+  std::memcpy(at, &kSmallNumbers[100 + number][1], 2);
+  return at + 2;
+}
+
 inline char* write_integer(char* at, int64_t number) {
   if (number < 0 || number >= 100'000) return std::to_chars(at, at + kShortTextRoom, number).ptr;
   const auto small = static_cast<uint32_t>(number);
   if (small < 1000) return write_small_number(at, small);
-  at = write_small_number(at, small / 100);
-  std::memcpy(at, &kSmallNumbers[100 + small % 100][1], 2);
-  return at + 2;
+  return write_two_digits(write_small_number(at, small / 100), small % 100);
 }
 
 inline char* write_ipv4(char* at, uint32_t bits) {
@@ -44,6 +48,13 @@ inline char* write_ipv4(char* at, uint32_t bits) {
     *at++ = '.';
   }
   return at - 1;
+}
+
+/// `subnet` is the inline word of one.
+inline char* write_ipv4_subnet(char* at, int64_t subnet) {
+  at = write_ipv4(at, static_cast<uint32_t>(subnet));
+  *at++ = '/';
+  return write_small_number(at, static_cast<uint32_t>(subnet >> 32));
 }
 
 }  // namespace trawl

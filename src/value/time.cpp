@@ -6,6 +6,8 @@
 #include <chrono>
 #include <iterator>
 
+#include "value/short_text.h"
+
 namespace trawl {
 namespace {
 
@@ -163,9 +165,15 @@ void append_date(Date date, ByteBuffer& out) {
   const int64_t year = static_cast<int>(day.year()) + date.days / kDaysPerEra * kYearsPerEra;
   if (year < 0 || year > 9999) out.push_back(year < 0 ? '-' : '+');
   constexpr size_t kLongest = 32;
-  out.commit(fmt::format_to(out.reserve(kLongest), FMT_COMPILE("{:04}-{:02}-{:02}"),
-                            year < 0 ? -year : year, static_cast<unsigned>(day.month()),
-                            static_cast<unsigned>(day.day())));
+  const int64_t centuries = std::abs(year) / 100;
+  char* at = out.reserve(kLongest);
+  at = centuries < 100 ? write_two_digits(at, centuries) : write_integer(at, centuries);
+  at = write_two_digits(at, std::abs(year) % 100);
+  for (const unsigned part : {unsigned{day.month()}, unsigned{day.day()}}) {
+    *at++ = '-';
+    at = write_two_digits(at, part);
+  }
+  out.commit(at);
 }
 
 void append_timestamp(Timestamp timestamp, ByteBuffer& out) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -11,21 +10,23 @@ namespace trawl {
 
 /// Numbers keys of any types, from 0, in order of first appearance.
 ///
-/// Inline words stand for themselves. Any other value is replaced by the first equal one seen in
-/// its column, so that the table below only ever compares words.
+/// While every value is an inline word that stands for itself, this is just a WordTable. From the
+/// first that is not, that table numbers the keys' hashes instead, and each hit is confirmed.
 class KeyTable {
  public:
   static constexpr uint32_t kMissing = WordTable::kMissing;
 
   /// Keys are retained in `arena`.
   KeyTable(std::span<const TypeRef> types, const View& view, Arena& arena);
-  ~KeyTable();
 
-  size_t size() const { return words_.size(); }
-  size_t width() const { return words_.width(); }
+  size_t size() const { return hashed_ ? collisions_.size() : words_.size(); }
+  size_t width() const { return types_.size(); }
 
   /// A word for each column: equal to what was inserted, but not always the same word.
-  const Word* key(size_t id) const { return words_.key(id); }
+  const Word* key(size_t id) const { return hashed_ ? &keys_[id * width()] : words_.key(id); }
+
+  /// Makes room for so many keys in all.
+  void reserve(size_t keys) { words_.reserve(keys); }
 
   void insert(std::span<const Vector> columns, size_t rows, uint32_t* ids, Arena& scratch);
 
@@ -33,17 +34,24 @@ class KeyTable {
   void find(std::span<const Vector> columns, size_t rows, uint32_t* ids, Arena& scratch) const;
 
  private:
-  class Representatives;
-
-  Vector represent(size_t column, Vector values, size_t rows, Arena& scratch);
-  Vector represent_known(size_t column, Vector values, size_t rows, Arena& scratch) const;
+  bool note_boxed_columns(std::span<const Vector> columns, size_t rows);
+  void rehash();
+  void insert_hashed(std::span<const Vector> columns, size_t rows, uint32_t* ids, Arena& scratch);
+  Vector hashes(std::span<const Vector> columns, size_t rows, Arena& scratch) const;
+  Vector as_stored(size_t column, Vector values, size_t rows, Arena& scratch) const;
+  uint32_t confirm(uint32_t hash_id, std::span<const Vector> columns, size_t row) const;
 
   std::vector<TypeRef> types_;
-  std::vector<bool> never_boxed_;
+  /// How each column is compared: as its type, or as Integers while its words are enough.
+  std::vector<TypeRef> compared_as_;
   const View& view_;
   Arena& arena_;
   WordTable words_;
-  std::vector<std::unique_ptr<Representatives>> representatives_;  ///< Each null until needed.
+
+  bool hashed_ = false;
+  std::pmr::vector<Word> keys_;
+  std::pmr::vector<uint32_t> last_keys_;   ///< For each hash, the last key that has it,
+  std::pmr::vector<uint32_t> collisions_;  ///< and for each key, the one before with its hash.
 };
 
 }  // namespace trawl

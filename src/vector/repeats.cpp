@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/hash.h"
+
 namespace trawl {
 namespace {
-
-constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15ULL;
 
 /// `digests` are equal for equal rows. `confirm` tells whether two rows with equal digests are.
 template <class Confirm>
@@ -29,9 +29,9 @@ Repeats find_by_digest(const Word* digests, const Runs runs, Arena& arena, Confi
       ids[row] = slot = count++;
     };
     const uint32_t first_id = count;
-    add(slots[digests[row] * kMultiplier >> shift]);
+    add(slots[digests[row] * kHashMultiplier >> shift]);
     for (const size_t end = runs.end(run); ++row < end;) {
-      uint32_t& slot = slots[digests[row] * kMultiplier >> shift];
+      uint32_t& slot = slots[digests[row] * kHashMultiplier >> shift];
       if (seen[slot] == digests[row] && slot >= first_id && confirm(firsts[slot], row)) [[likely]] {
         ids[row] = slot;
       } else {
@@ -53,7 +53,7 @@ Repeats find_repeats(std::span<const Word* const> columns, const Runs& runs, Are
   std::fill_n(digests, rows, 0);
   for (const Word* column : columns) {
     for (size_t row = 0; row < rows; ++row) {
-      digests[row] = static_cast<Word>(std::rotl(digests[row] * kMultiplier, 32) + column[row]);
+      digests[row] = static_cast<Word>(std::rotl(digests[row] * kHashMultiplier, 32) + column[row]);
     }
   }
   return find_by_digest(digests, runs, arena, [&](uint32_t a, uint32_t b) {

@@ -18,7 +18,7 @@ std::span<uint64_t> hash_rows(const View& view, std::span<const TypeRef> types,
     uint64_t hash = 0;
     for (size_t row = 0; row < rows; ++row) {
       const Word word = words[row];
-      if (inline_is_unique && is_inline(word)) {
+      if (word == kNull || (inline_is_unique && is_inline(word))) {
         hash = word;
       } else if (row == 0 || word != words[row - 1]) {
         hash = hash_value(view, type, word);

@@ -1,26 +1,31 @@
 #include "vector/word_table.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <numeric>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/vectorize.h"
 #include "vector/selection.h"
 
 namespace trawl {
 namespace {
 
-constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15ULL;
-constexpr size_t kFirstCapacity = 128;
+constexpr size_t kFirstBuckets = 16;
 
-constexpr size_t kSparseSlots = 2048;
-/// Tables with fewer slots stay in the cache by themselves.
-constexpr size_t kCachedSlots = size_t{1} << 15;
+/// Tables with fewer buckets stay in the cache by themselves.
+constexpr size_t kCachedBuckets = size_t{1} << 12;
 
-/// How far ahead of the probes the slots of larger ones are fetched.
+/// How far ahead of the probes the buckets of larger ones are fetched.
 constexpr size_t kRowsAhead = 48;
+
+constexpr size_t kTelling = 100;
 
 /// So many equal words in a row are worth taking as a batch of their own.
 constexpr size_t kLongRun = 96;
@@ -28,8 +33,11 @@ constexpr size_t kLongRun = 96;
 /// The most keys that a batch may range over and still be numbered through a plain array.
 constexpr uint64_t kFewKeys = 256;
 
+/// kMissing, which has every bit set, or else `id`.
+uint32_t unless(bool differs, uint32_t id) { return id | -static_cast<uint32_t>(differs); }
+
 size_t home_of(uint64_t digest, int shift) {
-  return (digest ^ digest >> 29) * kMultiplier >> shift;
+  return (digest ^ digest >> 29) * kHashMultiplier >> shift;
 }
 
 TRAWL_VECTORIZE void find_homes(std::span<const Word> digests, int shift,
@@ -39,7 +47,7 @@ TRAWL_VECTORIZE void find_homes(std::span<const Word> digests, int shift,
 }
 
 Word fold(Word digest, Word word) {
-  return static_cast<Word>(std::rotl(digest * kMultiplier, 32) + word);
+  return static_cast<Word>(std::rotl(digest * kHashMultiplier, 32) + word);
 }
 
 TRAWL_VECTORIZE void fold_column(Vector column, size_t first, std::span<Word> digests) noexcept {
@@ -94,40 +102,74 @@ TRAWL_VECTORIZE uint32_t codes_present(std::span<const uint32_t> codes) noexcept
   return bits;
 }
 
+/// Finds each digest in its home bucket. `matches(bucket, digest)` has a bit for each slot.
+template <class Bucket, class Matches>
+[[gnu::always_inline]] inline void match_each(const Bucket* buckets, const uint32_t* homes,
+                                              size_t ahead, std::span<const Word> digests,
+                                              uint32_t* __restrict ids, Matches matches) {
+  for (size_t i = 0; i < ahead; ++i) __builtin_prefetch(buckets + homes[i]);
+  for (size_t i = 0; i < digests.size(); ++i) {
+    if (ahead != 0) __builtin_prefetch(buckets + homes[i + kRowsAhead]);
+    const Bucket& bucket = buckets[homes[i]];
+    const uint32_t found = matches(bucket, digests[i]);
+    ids[i] = unless(found == 0, bucket.ids[std::countr_zero(found | 1U << (Bucket::kSlots - 1))]);
+  }
+}
+
+template <class Bucket>
+uint32_t slots_with(const Bucket& bucket, Word digest) {
+  uint32_t found = 0;
+#pragma GCC unroll 5
+  for (size_t i = 0; i < Bucket::kSlots; ++i) found |= (bucket.digests[i] == digest ? 1U : 0U) << i;
+  return found;
+}
+
+#ifdef __x86_64__
+/// The same with one comparison for each bucket, which the compiler cannot work out for itself.
+template <class Bucket>
+[[gnu::target("avx512f,bmi"), gnu::flatten]] void match_each_wide(const Bucket* buckets,
+                                                                  const uint32_t* homes,
+                                                                  size_t ahead,
+                                                                  std::span<const Word> digests,
+                                                                  uint32_t* ids) {
+  const auto matches = [](const Bucket& bucket, Word digest) __attribute__((target("avx512f"))) {
+    return _mm512_mask_cmpeq_epi64_mask((1U << Bucket::kSlots) - 1, _mm512_load_si512(&bucket),
+                                        _mm512_set1_epi64(digest));
+  };
+  match_each(buckets, homes, ahead, digests, ids, matches);
+}
+#endif
+
 }  // namespace
 
 WordTable::WordTable(size_t width, std::pmr::memory_resource* memory)
-    : width_(width),
-      mask_(kFirstCapacity - 1),
-      shift_(std::countl_zero(kFirstCapacity) + 1),
-      slots_(kFirstCapacity + 1, memory),
-      keys_(memory) {}
+    : width_(width), buckets_(memory), keys_(memory) {
+  resize(kFirstBuckets);
+}
 
-inline size_t WordTable::home(Word digest) const { return home_of(digest, shift_); }
+void WordTable::look_at_home(const Bucket* buckets, const uint32_t* homes, size_t ahead,
+                             std::span<const Word> digests, uint32_t* ids) {
+#ifdef __x86_64__
+  if (has_wide_vectors()) return match_each_wide(buckets, homes, ahead, digests, ids);
+#endif
+  match_each(buckets, homes, ahead, digests, ids, slots_with<Bucket>);
+}
 
-/// Numbers the rows of a block whose keys lie in their first two slots, without a branch that could
+/// A key that is away from home costs a mispredicted branch, so a small table is kept sparse.
+inline size_t WordTable::capacity() const {
+  return mask_ < kCachedBuckets ? 2 * (mask_ + 1) : 3 * (mask_ + 1) + mask_ / 4;
+}
+
+/// Numbers the rows of a block whose keys lie in their home buckets, without a branch that could
 /// be mispredicted. Lists the other rows, and returns how many those are.
 size_t WordTable::settle_easy_rows(std::span<const Vector> columns, size_t first,
                                    std::span<const Word> digests, uint32_t* __restrict ids,
                                    uint32_t* __restrict others) const {
-  // kMissing has every bit set.
-  const auto unless = [](bool differs, uint32_t id) {
-    return id | -static_cast<uint32_t>(differs);
-  };
-  std::array<uint32_t, kBlock + kRowsAhead> homes{};
+  std::array<uint32_t, kBlock + kRowsAhead> homes;
   find_homes(digests, shift_, homes.data());
-  const Slot* const slots = slots_.data();
-  const size_t ahead = mask_ < kCachedSlots ? 0 : kRowsAhead;
-  for (size_t i = 0; i < ahead; ++i) __builtin_prefetch(slots + homes[i]);
-  for (size_t i = 0; i < digests.size(); ++i) {
-    if (ahead != 0) {
-      __builtin_prefetch(slots + homes[i + kRowsAhead]);
-      __builtin_prefetch(reinterpret_cast<const char*>(slots + homes[i + kRowsAhead] + 2) - 1);
-    }
-    const Slot* slot = slots + homes[i];
-    const uint32_t at_home = unless(slot[0].digest != digests[i], slot[0].id);
-    ids[i] = at_home & unless(((slot[1].digest ^ digests[i]) | ~at_home) != 0, slot[1].id);
-  }
+  std::fill_n(homes.begin() + digests.size(), kRowsAhead, 0);
+  look_at_home(buckets_.data(), homes.data(), mask_ < kCachedBuckets ? 0 : kRowsAhead, digests,
+               ids);
   // The digest fixes the last word of a key, once the others are known.
   for (size_t column = 0; column + 1 < width_ && size_ > 0; ++column) {
     const Vector words = columns[column];
@@ -138,31 +180,40 @@ size_t WordTable::settle_easy_rows(std::span<const Vector> columns, size_t first
   return list_equal({ids, digests.size()}, kMissing, others);
 }
 
-/// The slot that holds the row's key, or the empty one where it belongs.
-[[gnu::always_inline]] inline size_t WordTable::locate(Word digest, std::span<const Vector> columns,
-                                                       size_t row) const {
+[[gnu::always_inline]] inline uint32_t WordTable::find_row(Word digest,
+                                                           std::span<const Vector> columns,
+                                                           size_t row) const {
   const auto same_key = [&](uint32_t id) {
     const Word* words = key(id);
     return std::ranges::all_of(columns, [&](const Vector& c) { return c[row] == *words++; });
   };
-  for (size_t at = home(digest);; at = (at + 1) & mask_) {
-    const Slot slot = slots_[at];
-    if (slot.id == kMissing) return at;
-    if (slot.digest == digest && (columns.size() == 1 || same_key(slot.id))) return at;
+  for (size_t at = home_of(digest, shift_);; at = (at + 1) & mask_) {
+    const Bucket& bucket = buckets_[at];
+    uint32_t found = slots_with(bucket, digest) & ((1U << bucket.size) - 1);
+    for (; found != 0; found &= found - 1) {
+      const uint32_t id = bucket.ids[std::countr_zero(found)];
+      if (columns.size() == 1 || same_key(id)) return id;
+    }
+    if (bucket.size < Bucket::kSlots) return kMissing;
   }
+}
+
+inline void WordTable::place(Word digest, uint32_t id) {
+  size_t at = home_of(digest, shift_);
+  while (buckets_[at].size == Bucket::kSlots) at = (at + 1) & mask_;
+  Bucket& bucket = buckets_[at];
+  bucket.digests[bucket.size] = digest;
+  bucket.ids[bucket.size++] = id;
 }
 
 [[gnu::always_inline]] inline uint32_t WordTable::insert_row(Word digest,
                                                              std::span<const Vector> columns,
                                                              size_t row) {
-  Slot& slot = slots_[locate(digest, columns, row)];
-  if (slot.id != kMissing) return slot.id;
+  if (const uint32_t id = find_row(digest, columns, row); id != kMissing) return id;
+  if (size_ == capacity()) grow();
   for (const Vector& column : columns) keys_.push_back(column[row]);
-  const auto id = static_cast<uint32_t>(size_++);
-  slot = {digest, id};
-  // A collision costs a mispredicted branch, so a small table is kept sparse.
-  if (size_ * (mask_ < kSparseSlots ? 4 : 2) > mask_) grow();
-  return id;
+  place(digest, static_cast<uint32_t>(size_));
+  return static_cast<uint32_t>(size_++);
 }
 
 /// `probe(digest, row)` gives the number of a row that is not easy.
@@ -182,8 +233,12 @@ void WordTable::number_rows(std::span<const Vector> columns, size_t rows, uint32
 
 void WordTable::insert(std::span<const Vector> columns, size_t rows, uint32_t* ids) {
   if (insert_few_keys(columns, rows, ids) || insert_by_runs(columns, rows, ids)) return;
-  number_rows(columns, rows, ids,
-              [&](Word digest, size_t row) { return insert_row(digest, columns, row); });
+  const size_t known = size_;
+  number_rows(columns, rows, ids, [&](Word digest, size_t row) {
+    // A batch that starts with nothing but new keys is likely to go on so.
+    if (row == kTelling && size_ == known + kTelling) reserve(known + rows);
+    return insert_row(digest, columns, row);
+  });
 }
 
 /// A value from an outer loop stays the same for many rows, and within those it is a constant.
@@ -249,27 +304,36 @@ bool WordTable::insert_few_keys(std::span<const Vector> columns, size_t rows, ui
 
 void WordTable::find(std::span<const Vector> columns, size_t rows, uint32_t* ids) const {
   number_rows(columns, rows, ids,
-              [&](Word digest, size_t row) { return slots_[locate(digest, columns, row)].id; });
+              [&](Word digest, size_t row) { return find_row(digest, columns, row); });
 }
 
 void WordTable::grow() {
   if (size_ >= kMissing / 2) throw Error(Error::Kind::kRun, "more than 2 billion different keys");
   // There are many small tables at a time, and few that outgrow the cache.
-  const int doublings =
-      mask_ < kSparseSlots || (mask_ > kCachedSlots && mask_ < 8 * kCachedSlots) ? 2 : 1;
-  mask_ = ((mask_ + 1) << doublings) - 1;
-  shift_ -= doublings;
-  std::pmr::vector<Slot> old(mask_ + 2, slots_.get_allocator());
-  old.swap(slots_);
-  size_t count = 0;
-  for (const Slot slot : old) {
-    old[count] = slot;
-    count += slot.id != kMissing ? 1 : 0;
-  }
-  for (const Slot& slot : std::span(old).first(count)) {
-    size_t at = home(slot.digest);
-    while (slots_[at].id != kMissing) at = (at + 1) & mask_;
-    slots_[at] = slot;
+  resize((mask_ + 1) * (mask_ < 4 * kCachedBuckets ? 4 : 2));
+}
+
+void WordTable::reserve(size_t keys) {
+  if (keys > capacity()) resize(std::bit_ceil(keys / (keys <= 2 * kCachedBuckets ? 2 : 3) + 1));
+}
+
+void WordTable::resize(size_t buckets) {
+  std::pmr::vector<Bucket> old(buckets, buckets_.get_allocator());
+  old.swap(buckets_);
+  mask_ = buckets - 1;
+  shift_ = std::countl_zero(buckets) + 1;
+  keys_.reserve(capacity() * width_);
+  // Gathered first, since a loop over each bucket's keys would be mispredicted every time.
+  constexpr size_t kAtOnce = kFirstBuckets;
+  std::array<std::pair<Word, uint32_t>, (kAtOnce + 1) * Bucket::kSlots> moving;
+  for (size_t first = 0; first < old.size(); first += kAtOnce) {
+    size_t count = 0;
+    for (const Bucket& bucket : std::span(old).subspan(first, kAtOnce)) {
+      for (size_t i = 0; i < Bucket::kSlots; ++i)
+        moving[count + i] = {bucket.digests[i], bucket.ids[i]};
+      count += bucket.size;
+    }
+    for (const auto& [digest, id] : std::span(moving).first(count)) place(digest, id);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory_resource>
 #include <span>
 #include <vector>
@@ -20,6 +21,9 @@ class WordTable {
   size_t width() const { return width_; }
   const Word* key(size_t id) const { return &keys_[id * width_]; }
 
+  /// Makes room for so many keys in all.
+  void reserve(size_t keys);
+
   /// Writes each row's number, adding the keys that are new.
   void insert(std::span<const Vector> columns, size_t rows, uint32_t* ids);
 
@@ -27,32 +31,40 @@ class WordTable {
   void find(std::span<const Vector> columns, size_t rows, uint32_t* ids) const;
 
  private:
-  /// The digest of a one-word key is the word, so a hit touches nothing but its slot.
-  struct [[gnu::packed]] Slot {
-    Word digest = 0;
-    uint32_t id = kMissing;
+  /// One cache line of keys, filled from the front. Those that find it full go on to the next. The
+  /// digest of a one-word key is the word, so a hit touches nothing else.
+  struct alignas(64) Bucket {
+    static constexpr uint32_t kSlots = 5;
+
+    std::array<Word, kSlots> digests{};
+    std::array<uint32_t, kSlots> ids{kMissing, kMissing, kMissing, kMissing, kMissing};
+    uint32_t size = 0;
   };
 
   /// Rows are hashed and probed so many at a time.
   static constexpr size_t kBlock = 512;
 
-  size_t home(Word digest) const;
+  static void look_at_home(const Bucket* buckets, const uint32_t* homes, size_t ahead,
+                           std::span<const Word> digests, uint32_t* ids);
 
+  size_t capacity() const;
   template <class Probe>
   void number_rows(std::span<const Vector> columns, size_t rows, uint32_t* ids, Probe probe) const;
   size_t settle_easy_rows(std::span<const Vector> columns, size_t first,
                           std::span<const Word> digests, uint32_t* ids, uint32_t* others) const;
-  size_t locate(Word digest, std::span<const Vector> columns, size_t row) const;
+  void place(Word digest, uint32_t id);
+  uint32_t find_row(Word digest, std::span<const Vector> columns, size_t row) const;
   uint32_t insert_row(Word digest, std::span<const Vector> columns, size_t row);
   bool insert_by_runs(std::span<const Vector> columns, size_t rows, uint32_t* ids);
   bool insert_few_keys(std::span<const Vector> columns, size_t rows, uint32_t* ids);
   void grow();
+  void resize(size_t buckets);
 
   size_t width_;
   size_t size_ = 0;
-  size_t mask_;
-  int shift_;
-  std::pmr::vector<Slot> slots_;  ///< A power of two, and one more that stays empty.
+  size_t mask_ = 0;
+  int shift_ = 0;
+  std::pmr::vector<Bucket> buckets_;  ///< A power of two.
   std::pmr::vector<Word> keys_;
 };
 

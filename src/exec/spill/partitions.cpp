@@ -176,28 +176,24 @@ class Partitioner {
                      columns.subspan(1, aggregation_.keys.size()), rows, scratch);
   }
 
-  /// Calls `visit(columns, rows, scratch)`. The position is both the first column and the last.
+  /// Calls `visit(columns, rows, scratch)`.
   template <class Visit>
   void for_each_batch(const Partition& partition, Worker& worker, Visit visit) const {
     TapeMerger merger = spill_.read(partition.tapes, format_, worker);
     Arena scratch(worker.run().memory.passing(), spill_.working_depth() + 1);
-    std::vector<Vector> columns(format_.types.size() + 1);
     for (auto rows = merger.next(); !rows.empty(); rows = merger.next()) {
       scratch.reset();
-      for (size_t column = 0; column < format_.types.size(); ++column) {
-        Word* words = scratch.allocate<Word>(rows.size());
-        for (size_t row = 0; row < rows.size(); ++row) words[row] = rows[row][column];
-        columns[column] = Vector::flat(words);
-      }
-      columns.back() = columns[0];
-      visit(std::span<const Vector>(columns), rows.size(), scratch);
+      const auto row_at = [&](size_t row) { return rows[row]; };
+      visit(columns_of_rows(format_.types.size(), rows.size(), row_at, scratch), rows.size(),
+            scratch);
     }
   }
 
   Aggregates aggregate_in(Arena& arena, const Partition& partition, Worker& worker) const {
     Grouper grouper(aggregation_.keys, measures_, worker, arena);
     for_each_batch(partition, worker, [&](auto columns, size_t rows, Arena& scratch) {
-      grouper.add(columns.subspan(1), rows, scratch);
+      std::ranges::rotate(columns, columns.begin() + 1);  // The position is the last measure.
+      grouper.add(columns, rows, scratch);
     });
     return grouper.finish();
   }
