@@ -120,6 +120,8 @@ void Compiler::add_loop(Flow& flow, const Expr& loop, const Variable* variable, 
       stage.value = once_per_run_node(stage.value);
     }
   }
+  const Expr& root = plan::is_path(source) ? plan::path_root(source) : source;
+  stage.standalone = root.is(Op::kNetwork) || root.is(Op::kConstant);
   stage.step = add_step(loop.is(Op::kForeach) ? "" : "scan", &loop);
   if (plan::is_path(source)) note_descent(flow, stage, source);
   flow.add(stage);

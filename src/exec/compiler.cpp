@@ -71,10 +71,19 @@ Pipeline Compiler::seal(Flow flow) {
   };
   pipeline.parallel = !flow.reads_outside && pipeline.limit == nullptr &&
                       std::ranges::any_of(pipeline.branches, has_split);
+  const auto standalone = [](Branch& b) {
+    return std::ranges::find_if(b.stages, &Stage::standalone);
+  };
+  pipeline.parallel_for_one_row = flow.reads_outside && pipeline.limit == nullptr &&
+                                  std::ranges::all_of(pipeline.branches, [&](Branch& b) {
+                                    return standalone(b) != b.stages.end();
+                                  });
   for (Branch& branch : pipeline.branches) {
-    const Stage* split = pipeline.parallel ? &choose_split(branch.stages) : nullptr;
+    const Stage* split = pipeline.parallel               ? &choose_split(branch.stages)
+                         : pipeline.parallel_for_one_row ? &*standalone(branch)
+                                                         : nullptr;
     for (Stage& stage : branch.stages) stage.split = &stage == split;
-    if (split != nullptr) steps_[split->step].parallel = true;
+    if (pipeline.parallel) steps_[split->step].parallel = true;
   }
   return std::move(pipeline);
 }

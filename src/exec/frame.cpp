@@ -111,6 +111,21 @@ Frame& Frame::child(size_t rows, Arena& arena) {
   return *arena.make<Frame>(Frame(this, rows, *worker_, arena));
 }
 
+Frame& Frame::copy_row(uint32_t row, Worker& worker, Arena& arena) const {
+  Frame& copy = parent_ == nullptr ? root(worker, arena)
+                                   : parent_->copy_row(parent_row(row), worker, arena).nest();
+  Binding** last = &copy.bindings_;
+  for (const Binding* binding = bindings_; binding != nullptr; binding = binding->next) {
+    const bool known =
+        binding->definition == nullptr || (binding->known != nullptr && binding->known[row] != 0);
+    *last = known ? arena.make<Binding>(nullptr, binding->variable,
+                                        Column::constant(binding->values[row]))
+                  : arena.make<Binding>(nullptr, binding->variable, Column(), binding->definition);
+    last = &(*last)->next;
+  }
+  return copy;
+}
+
 Frame& Frame::select(Selection rows) {
   return rows.size() == rows_ ? *this : expand(rows, *arena_);
 }

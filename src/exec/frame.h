@@ -35,6 +35,10 @@ class Frame {
   /// One row, with no variables.
   static Frame& root(Worker& worker, Arena& arena);
 
+  /// This frame, which has one row, and its ancestors, for another worker to go on from. Each
+  /// variable that has no value yet gets its own in the copy.
+  Frame& copy_for(Worker& worker, Arena& arena) const { return copy_row(0, worker, arena); }
+
   /// Some of this frame's rows; itself if they are all there.
   Frame& select(Selection rows);
 
@@ -92,6 +96,7 @@ class Frame {
       : parent_(parent), rows_(rows), worker_(&worker), arena_(&arena) {}
 
   Frame& child(size_t rows, Arena& arena);
+  Frame& copy_row(uint32_t row, Worker& worker, Arena& arena) const;
   Binding* find(const plan::Variable* variable) const;
   void force(Binding& binding, Selection rows);
   Runs trace_rows(const Frame& ancestor);

@@ -33,6 +33,8 @@ struct Stage {
   /// and its rows belong to those of the loop before; and whether a filter costs much.
   std::optional<ColumnId> column;
   bool costly = false;
+  /// Whether a loop is over a table of the network or a constant, whatever the rows around it.
+  bool standalone = false;
 
   bool is_loop() const { return kind == Kind::kElements || kind == Kind::kNumbers; }
 };
@@ -52,6 +54,8 @@ struct Pipeline {
   bool any_order = false;
   /// Whether it reads no outer variable, has no limit, and each branch has one split loop.
   bool parallel = false;
+  /// The same, but that it does read outer variables, so each base row needs a run of its own.
+  bool parallel_for_one_row = false;
 };
 
 /// Each row's limit. Raises if one is null or negative.

@@ -99,7 +99,8 @@ void Stream::open_loop(Frame& input, size_t position) {
   for (; !branch().stages[position].straight_to.empty(); ++position) {
     const Stage& passed = branch().stages[position];
     const Word elements = stretches.bounds[input.rows()] - stretches.bounds[0];
-    if (passed.split || !descend(input, passed.straight_to, stretches)) break;
+    if ((passed.split && tickets_ != nullptr) || !descend(input, passed.straight_to, stretches))
+      break;
     StepScope outer(input.worker(), passed.step);
     count(outer, position, 0, elements);
     StepScope inner(input.worker(), branch().stages[position + 1].step);

@@ -54,7 +54,15 @@ RunContext::RunContext(const View& data, const RunOptions& run_options)
 
 Worker& RunContext::new_worker() {
   const std::scoped_lock lock(mutex_);
-  return workers_.emplace_back(*this);
+  if (retired_.empty()) return workers_.emplace_back(*this);
+  Worker& worker = *retired_.back();
+  retired_.pop_back();
+  return worker;
+}
+
+void RunContext::retire(Worker& worker) {
+  const std::scoped_lock lock(mutex_);
+  retired_.push_back(&worker);
 }
 
 }  // namespace trawl::exec

@@ -81,6 +81,8 @@ class RunContext {
 
   /// It lasts as long as the run.
   Worker& new_worker();
+  /// Lets `new_worker` hand it out again.
+  void retire(Worker& worker);
   const std::deque<Worker>& workers() const { return workers_; }
 
   /// 0, 1, 2 and so on, for a batch of any size.
@@ -90,6 +92,7 @@ class RunContext {
   alignas(kCacheLine) std::vector<uint32_t> row_numbers_;
   std::mutex mutex_;
   std::deque<Worker> workers_;
+  std::vector<Worker*> retired_;
 };
 
 /// While it lives, a profiled run charges the worker's time to one step.

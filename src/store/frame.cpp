@@ -79,9 +79,11 @@ struct DecodeAt {
 
   template <unsigned kWidth, Mode kMode>
   [[gnu::always_inline]] void run(const Decoder decoder) const {
+    const Word* const at = rows.data();
+    const size_t count = rows.size();
 #pragma GCC unroll 4
-    for (size_t i = 0; i < rows.size(); ++i) {
-      out[i] = word_of<kMode>(decoder, load<kWidth>(codes, row_of(rows[i])));
+    for (size_t i = 0; i < count; ++i) {
+      out[i] = word_of<kMode>(decoder, load<kWidth>(codes, row_of(at[i])));
     }
   }
 };
