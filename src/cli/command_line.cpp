@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <array>
 
 #include "base/decode_text.h"
 #include "cli/console.h"
 #include "cli/option_values.h"
+#include "cli/options.h"
+#include "cli/server_program.h"
 #include "syntax/nearest_name.h"
 
 namespace trawl::cli {
@@ -25,25 +24,6 @@ constexpr std::string_view kExamples = R"(Examples:
 
 Exit status: 0 success; 1 `check` found violations; 2 wrong usage, or a query that does not compile;
 3 a query failed while running; 4 input or a store could not be read or written.)";
-
-using Take = std::function<void(const std::string&)>;
-
-/// An option with one value; the last wins.
-CLI::Option* add(CLI::App& command, const char* name, const char* value, const char* help,
-                 const Take& take) {
-  return command.add_option_function<std::string>(name, take, help)->type_name(value)->take_last();
-}
-
-CLI::Option* add(CLI::App& command, const char* name, const char* value, const char* help,
-                 std::string& target) {
-  return add(command, name, value, help, [&target](const std::string& text) { target = text; });
-}
-
-/// An option that may be given many times, with one value each.
-CLI::Option* add_many(CLI::App& command, const char* name, const char* value, const char* help,
-                      const Take& take) {
-  return command.add_option(name)->description(help)->type_name(value)->take_all()->each(take);
-}
 
 void add_format(CLI::App& command, Settings& settings, const char* help) {
   add(command, "-f,--format", "FORMAT", help,
@@ -69,13 +49,7 @@ void add_query_options(CLI::App& command, Settings& settings,
 }
 
 void add_ingest_options(CLI::App& command, Settings& settings) {
-  command.add_flag("--demo", settings.origin.demo, "The built-in demo network");
-  add(command, "--os", "OS", "The OS of the device files, such as IOS_XE, if not as detected",
-      settings.os);
-  add(command, "--inventory", "FILE", "A CSV file of each device's site and tags",
-      settings.inventory);
-  add_many(command, "--cves", "FILE", "Vulnerabilities, as NVD 2.0 JSON",
-           [&](const std::string& text) { settings.cve_files.push_back(text); });
+  add_input_options(command, settings);
   add(command, "--threads", "N", "How many threads to use; by default, one for each core",
       [&](const std::string& text) { settings.run.threads = parse_threads(text); });
 }
@@ -86,8 +60,7 @@ void add_run_options(CLI::App& command, Settings& settings) {
       "A store, device files, an archive, a git revision or JSON; also TRAWL_SNAPSHOT",
       settings.origin.location);
   add_ingest_options(command, settings);
-  add_many(command, "--oui", "FILE", "An IEEE registry of MAC address owners, as CSV",
-           [&](const std::string& text) { settings.oui_files.push_back(text); });
+  add_oui_option(command, settings);
   add(command, "--memory", "SIZE", "The most that a query may use, such as 512MB",
       [&](const std::string& text) { settings.run.memory = parse_size(text); });
   add(command, "--timeout", "DURATION", "The longest that a query may run, such as 30s",
@@ -202,7 +175,7 @@ struct Entry {
   const char* name;
   const char* help;
   void (*declare)(CLI::App&, Settings&);
-  Command command;
+  Command command;  ///< Null if the server's program has it.
 };
 
 constexpr auto kCommands = std::to_array<Entry>({
@@ -215,6 +188,11 @@ constexpr auto kCommands = std::to_array<Entry>({
     {"import", "Add a snapshot to a store", declare_import, import_command},
     {"snapshots", "List the snapshots in a store", declare_snapshots, snapshots_command},
     {"schema", "Describe the data model", declare_schema, schema_command},
+    {"serve", "Serve the HTTP API"},
+    {"jobs", "List or abort a server's long queries"},
+    {"users", "Manage a server's users"},
+    {"roles", "Manage a server's roles"},
+    {"tokens", "Manage a server's API tokens"},
 });
 
 [[noreturn]] void fail_unknown_command(std::string_view written) {
@@ -232,33 +210,21 @@ constexpr auto kCommands = std::to_array<Entry>({
 Command parse_command_line(int argc, char** argv, Settings& settings) {
   CLI::App app("Query networks in NQE, from config backups and show output.", "trawl");
   app.set_version_flag("-V,--version", "trawl " TRAWL_VERSION);
-  const bool wants_help = argc > 1 && std::string_view(argv[1]) == "help";
-  const int first = wants_help ? 2 : 1;
-  const std::string_view word = argc > first ? argv[first] : "";
+  const std::string_view word = command_word(argc, argv);
   const Entry* chosen = nullptr;
   for (const Entry& entry : kCommands) {
     CLI::App* command = app.add_subcommand(entry.name, entry.help);
     if (word != entry.name) continue;
+    if (entry.command == nullptr) become_server_program(argv);
     entry.declare(*command, settings);
     chosen = &entry;
   }
   app.require_subcommand(0, 1);
   app.footer(std::string(kExamples));
-  if (chosen == nullptr && argc > first && !word.starts_with('-')) fail_unknown_command(word);
+  if (chosen == nullptr && !word.empty() && !word.starts_with('-')) fail_unknown_command(word);
   if (const char* snapshot = std::getenv("TRAWL_SNAPSHOT")) settings.default_snapshot = snapshot;
 
-  try {
-    wants_help ? app.parse(std::string(word) + " --help") : app.parse(argc, argv);
-  } catch (const CLI::CallForVersion& version) {
-    standard_output().write(std::string(version.what()) + '\n');
-    return nullptr;
-  } catch (const CLI::Success&) {
-    standard_output().write(app.help());
-    return nullptr;
-  } catch (const CLI::ParseError& error) {
-    throw Error(Error::Kind::kUsage, fmt::format("{}; see `trawl {}--help`", error.what(),
-                                                 chosen != nullptr ? std::string(word) + ' ' : ""));
-  }
+  if (!parse_arguments(app, argc, argv, chosen != nullptr ? word : "")) return nullptr;
   if (settings.origin.demo && !settings.origin.location.empty()) {
     throw Error(Error::Kind::kUsage, "give either --demo or the path of a network, not both");
   }

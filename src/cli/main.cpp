@@ -1,9 +1,7 @@
 #include <malloc.h>
 
-#include <new>
-
 #include "cli/command_line.h"
-#include "cli/console.h"
+#include "cli/program.h"
 #include "cli/signals.h"
 
 namespace trawl::cli {
@@ -19,34 +17,15 @@ void keep_freed_memory() {
 #endif
 }
 
-ExitStatus report(const Error& error) {
-  if (error.kind() == Error::Kind::kCancelled) end_as_interrupted();
-  print_error(error.what());
-  return status_for(error.kind());
-}
-
-ExitStatus run_program(int argc, char** argv) {
-  try {
-    Settings settings;
-    const Command command = parse_command_line(argc, argv, settings);
-    const ExitStatus status = command != nullptr ? command(settings) : kSuccess;
-    standard_output().flush();
-    return status;
-  } catch (const ClosedPipe&) {
-    return kSuccess;
-  } catch (const Error& error) {
-    return report(error);
-  } catch (const std::bad_alloc&) {
-    print_error("out of memory");
-    return kRunFailed;
-  }
-}
-
 }  // namespace
 }  // namespace trawl::cli
 
 int main(int argc, char** argv) {
   trawl::cli::keep_freed_memory();
   trawl::cli::handle_signals();
-  return trawl::cli::run_program(argc, argv);
+  return trawl::cli::run_program([&] {
+    trawl::cli::Settings settings;
+    const trawl::cli::Command command = trawl::cli::parse_command_line(argc, argv, settings);
+    return command != nullptr ? command(settings) : trawl::cli::kSuccess;
+  });
 }

@@ -15,10 +15,6 @@ namespace {
 
 constexpr int64_t kMostThreads = 1024;
 
-[[noreturn]] void refuse(std::string_view option, std::string_view text, std::string_view wanted) {
-  throw Error(Error::Kind::kUsage, fmt::format("{} takes {}, not `{}`", option, wanted, text));
-}
-
 struct Unit {
   std::string_view name;  ///< In lower case.
   double worth;
@@ -39,6 +35,10 @@ std::optional<int64_t> parse_quantity(std::string_view text, std::initializer_li
 }
 
 }  // namespace
+
+void refuse(std::string_view option, std::string_view text, std::string_view wanted) {
+  throw Error(Error::Kind::kUsage, fmt::format("{} takes {}, not `{}`", option, wanted, text));
+}
 
 output::Format parse_format(std::string_view text) {
   if (text == "table" || text == "text") return output::Format::kTable;
@@ -91,26 +91,30 @@ std::string parse_pass(std::string_view text) {
 }
 
 size_t parse_threads(std::string_view text) {
-  const std::optional<int64_t> count = parse_integer(text);
-  if (count && *count >= 1 && *count <= kMostThreads) return *count;
-  refuse("--threads", text, fmt::format("a number from 1 to {}", kMostThreads));
+  return parse_count(text, "--threads", 1, kMostThreads);
 }
 
-size_t parse_size(std::string_view text) {
+size_t parse_count(std::string_view text, std::string_view option, int64_t least, int64_t most) {
+  const std::optional<int64_t> count = parse_integer(text);
+  if (count && *count >= least && *count <= most) return *count;
+  refuse(option, text, fmt::format("a number from {} to {}", least, most));
+}
+
+size_t parse_size(std::string_view text, std::string_view option) {
   std::string_view bare = text;
   for (const std::string_view ending : {"bB", "iI"}) {
     if (!bare.empty() && ending.find(bare.back()) != ending.npos) bare.remove_suffix(1);
   }
   const auto bytes =
       parse_quantity(bare, {{"", 1}, {"k", 0x1p10}, {"m", 0x1p20}, {"g", 0x1p30}, {"t", 0x1p40}});
-  if (!bytes) refuse("--memory", text, "a size such as 512MB or 2G");
+  if (!bytes) refuse(option, text, "a size such as 512MB or 2G");
   return *bytes;
 }
 
-std::chrono::nanoseconds parse_timeout(std::string_view text) {
+std::chrono::nanoseconds parse_timeout(std::string_view text, std::string_view option) {
   const auto count = parse_quantity(
       text, {{"", 1e9}, {"ms", 1e6}, {"s", 1e9}, {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}});
-  if (!count) refuse("--timeout", text, "a duration such as 500ms, 30s, 5m or 1h");
+  if (!count) refuse(option, text, "a duration such as 500ms, 30s, 5m or 1h");
   return std::chrono::nanoseconds(*count);
 }
 

@@ -11,4 +11,8 @@ namespace trawl::cli {
 void print_profile(std::span<const exec::StepProfile> steps, std::chrono::nanoseconds runtime,
                    bool as_json);
 
+/// An object with `steps` and `totalMilliseconds`.
+std::string profile_json(std::span<const exec::StepProfile> steps,
+                         std::chrono::nanoseconds runtime);
+
 }  // namespace trawl::cli

@@ -30,6 +30,19 @@ std::vector<size_t> sorted_rows(const Table& table, std::span<const uint32_t> ke
   return rows;
 }
 
+/// How many leftmost columns tell a table's rows apart; one more than it has if all do not.
+size_t telling_columns(const Table& table, std::span<const uint32_t> all) {
+  const std::vector<size_t> rows = sorted_rows(table, all);
+  size_t count = 1;
+  for (size_t i = 1; i < rows.size(); ++i) {
+    while (count <= all.size() &&
+           compare_rows(all.first(count), table, rows[i - 1], table, rows[i]) == 0) {
+      ++count;
+    }
+  }
+  return count;
+}
+
 /// What a made table's type and new values live in.
 struct Storage {
   TypePool types;
@@ -37,6 +50,14 @@ struct Storage {
 };
 
 }  // namespace
+
+std::vector<uint32_t> Difference::leftmost_key(const Table& before, const Table& after) {
+  std::vector<uint32_t> key(before.fields().size());
+  std::iota(key.begin(), key.end(), 0);
+  const size_t count = std::max(telling_columns(before, key), telling_columns(after, key));
+  key.resize(count <= key.size() ? count : 0);
+  return key;
+}
 
 Difference::Difference(const Table& before, const Table& after, std::vector<uint32_t> key)
     : before_(before), after_(after) {

@@ -32,8 +32,17 @@ void append_item(std::string_view text, ByteBuffer& out) {
   out.commit(at);
 }
 
-/// Valid until the next call on this thread.
-std::string_view item_text(const View& view, TypeRef type, Word word) {
+void append_cell(const View& view, TypeRef type, Word word, ByteBuffer& out) {
+  append_item(csv_text(view, type, word), out);
+}
+
+void append_harmless_cell(const View& view, TypeRef type, Word word, ByteBuffer& out) {
+  append_item(harmless(csv_text(view, type, word)), out);
+}
+
+}  // namespace
+
+std::string_view csv_text(const View& view, TypeRef type, Word word) {
   if (type->is(TypeKind::kString)) return bytes_of(word);
   thread_local ByteBuffer text;
   text.clear();
@@ -42,16 +51,6 @@ std::string_view item_text(const View& view, TypeRef type, Word word) {
   (has_parts ? append_json : append_cell_text)(view, type, word, text);
   return text.view();
 }
-
-void append_cell(const View& view, TypeRef type, Word word, ByteBuffer& out) {
-  append_item(item_text(view, type, word), out);
-}
-
-void append_harmless_cell(const View& view, TypeRef type, Word word, ByteBuffer& out) {
-  append_item(harmless(item_text(view, type, word)), out);
-}
-
-}  // namespace
 
 Layout csv_layout(TypeRef row_type, bool for_terminal) {
   Layout layout{.after_row = "\r\n",

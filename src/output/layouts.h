@@ -43,6 +43,10 @@ Layout json_layout(TypeRef row_type);
 Layout json_lines_layout(TypeRef row_type);
 Layout markdown_layout(TypeRef row_type);
 
+/// What CSV has for a value that is not null, before quoting. Valid until the next call on this
+/// thread.
+std::string_view csv_text(const View& view, TypeRef type, Word word);
+
 /// `text` as Markdown that shows just that, on one line.
 std::string markdown_text(std::string_view text);
 

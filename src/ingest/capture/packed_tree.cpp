@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "base/companion.h"
 #include "ingest/capture/command.h"
 #include "modules/unpack.h"
 
@@ -18,13 +19,8 @@ namespace {
 
 using Unpack = decltype(&trawl_unpack);
 
-/// A module lies beside the program, or in `lib/trawl` of the prefix that it is installed in.
 Unpack load_module(const std::string& name) {
-  const std::filesystem::path folder =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  std::filesystem::path file = folder / name;
-  if (!exists(file)) file = folder / "../lib/trawl" / name;
-  void* module = dlopen(file.c_str(), RTLD_NOW);
+  void* module = dlopen(companion_path(name).c_str(), RTLD_NOW);
   void* entry = module != nullptr ? dlsym(module, "trawl_unpack") : nullptr;
   if (entry != nullptr) return reinterpret_cast<Unpack>(entry);
   throw std::runtime_error(fmt::format("it needs {} beside the program ({})", name, dlerror()));

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+
+#include "engine/service.h"
+#include "server/http/listener.h"
+
+namespace trawl::server {
+
+/// What the query log tells; each includes those before it.
+enum class LogLevel : uint8_t { kOff, kErrors, kSummary, kText, kPlan };
+
+struct Settings {
+  http::ListenerSettings listener;
+  engine::ServiceSettings service;
+  std::string state;  ///< The SQLite file, if it is not to be that of the first store.
+  size_t max_body = size_t{4} << 20;
+  size_t max_upload = size_t{1} << 30;
+  std::optional<LogLevel> log_level;
+  std::string log_file;
+};
+
+/// The value of a setting, as it was written.
+struct SettingText {
+  std::string_view name;
+  std::string_view text;
+  std::string_view folder;  ///< What a relative path starts from; empty for the current one.
+};
+
+struct Setting {
+  std::string_view name;
+  std::string_view help;
+  void (*apply)(Settings&, const SettingText&);
+};
+
+std::span<const Setting> all_settings();
+
+/// Throws an Error of kind kUsage for an unknown name or a bad value.
+void apply_setting(Settings& settings, const SettingText& given);
+
+/// Applies those of a TOML file. An Error names the place.
+void apply_settings_file(Settings& settings, const std::string& path);
+
+}  // namespace trawl::server
