@@ -3,6 +3,7 @@
 #include <unicode/ucnv.h>
 
 #include "base/error.h"
+#include "base/vectorize.h"
 
 namespace trawl {
 namespace {
@@ -10,13 +11,13 @@ namespace {
 /// ICU counts in 32 bits, and a byte may become three.
 constexpr size_t kMostBytes = size_t{512} << 20;
 
-bool is_ascii(std::string_view bytes) {
+}  // namespace
+
+TRAWL_VECTORIZE bool is_ascii(std::string_view bytes) noexcept {
   unsigned char bits = 0;
   for (const char byte : bytes) bits |= byte;
   return bits < 0x80;
 }
-
-}  // namespace
 
 std::string decode_text(std::string bytes) {
   if (is_ascii(bytes)) return bytes;

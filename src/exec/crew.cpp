@@ -2,12 +2,12 @@
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
-#include <sched.h>
 
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <thread>
+#include "base/cores.h"
 
 namespace trawl::exec {
 namespace {
@@ -41,15 +41,6 @@ Pools& pools() {
 }
 
 }  // namespace
-
-size_t core_count() {
-  // Asking oneTBB would start it, which a short query never needs.
-  static const size_t kCores = [] {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-  }();
-  return kCores;
-}
 
 void yield_to_other_threads() {
   helpers_yield = true;

@@ -8,9 +8,6 @@
 
 namespace trawl::exec {
 
-/// How many threads this process can run at once.
-size_t core_count();
-
 /// Runs a task on the caller's thread and, if that takes long enough to be worth waking them, on
 /// others beside it.
 ///

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "base/cores.h"
 #include "exec/crew.h"
 
 namespace trawl::exec {

@@ -15,6 +15,8 @@
 #include "ingest/record_builder.h"
 #include "ingest/router_db.h"
 #include "ingest/show_output.h"
+#include "ingest/topology/topology.h"
+#include "store/column_tree.h"
 
 namespace trawl::ingest {
 namespace {
@@ -55,6 +57,28 @@ bool is_in_topology(const FilePart& part) {
   return part.has_config || !part.hostname.empty() || !is_beyond_topology(part.role->command);
 }
 
+/// A larger text costs less to read again than fresh memory to keep it in.
+constexpr uint64_t kLargestKeptVerbatim = 4 << 10;
+constexpr uint64_t kMostKept = 64 << 20;
+constexpr uint64_t kMostWaiting = 4 << 20;
+
+/// What the survey of a file leaves for later.
+struct KeptFile {
+  /// Empty if the file must be taken apart again. A log of several devices always is kept.
+  std::map<std::string, std::vector<Capture>> by_host;
+  bool lacks_text = false;  ///< Whether its one capture's text is to be read from the file.
+  bool mentions_bgp = false;
+};
+
+/// How far one device has got.
+struct DeviceProgress {
+  Scope first_scope = Scope::kEverything;
+  bool may_keep = false;  ///< Whether its facts may wait in memory for the topology.
+  bool is_added = false;
+  std::string_view os;
+  std::unique_ptr<DeviceFacts> facts;
+};
+
 class DeviceFileReader {
  public:
   DeviceFileReader(const SourceTree& tree, Job& job)
@@ -75,7 +99,7 @@ class DeviceFileReader {
     const Grouping grouping = group_into_devices(parts, top_name());
     job_.add_notes(grouping.notes);
     if (grouping.devices.empty()) refuse_empty();
-    add_devices(grouping.devices, outline(grouping.devices));
+    add_devices(grouping.devices);
     add_devices_without_backups(tree_, grouping, job_);
     job_.finish(RecordBuilder("Network", arenas_.front()).build());
   }
@@ -108,72 +132,110 @@ class DeviceFileReader {
     job_.add_notes(read.notes);
     std::vector<FilePart> parts =
         parts_of(read, {.file = index, .role = &role, .label = tree_.label(file)});
-    if (parts.size() > 1 || may_keep(file)) {
+    KeptFile& kept = kept_[index];
+    for (const Capture& capture : read.captures) {
+      if (capture.type != kConfigCommand && shows_cables(capture.command)) has_cables_ = true;
+      kept.mentions_bgp =
+          kept.mentions_bgp || (capture.is_good_config() && contains(capture.text, "bgp"));
+    }
+    kept.lacks_text = read.is_verbatim && file.size > kLargestKeptVerbatim;
+    if (kept.lacks_text) std::string().swap(read.captures.front().text);
+    if (kept.lacks_text || parts.size() > 1 || (kept_bytes_ += file.size) <= kMostKept) {
       for (Capture& capture : read.captures) {
-        kept_[index][parts.size() > 1 ? capture.host : ""].push_back(std::move(capture));
+        kept.by_host[parts.size() > 1 ? capture.host : ""].push_back(std::move(capture));
       }
     }
     return parts;
   }
 
-  /// Small files cost the most to read again, for the memory that keeping them takes.
-  bool may_keep(const SourceFile& file) {
-    constexpr uint64_t kLargestKept = 64 << 10;
-    constexpr uint64_t kMostKept = 64 << 20;
-    return file.size <= kLargestKept && (kept_bytes_ += file.size) <= kMostKept;
+  std::vector<Capture> captures_of(const FilePart& part) const {
+    const SourceFile& file = tree_.files[part.file];
+    const KeptFile& kept = kept_[part.file];
+    std::optional<std::string> text = kept.lacks_text ? read_verbatim(tree_, file) : std::nullopt;
+    if (kept.by_host.empty() || (kept.lacks_text && !text)) {
+      return read_captures(tree_, file, *part.role).captures;
+    }
+    std::vector<Capture> captures = kept.by_host.at(part.host);
+    if (text) captures.front().text = std::move(*text);
+    return captures;
   }
 
-  CapturedDevice assemble(const DeviceFiles& files, Scope scope, std::vector<Note>& notes) const {
+  CapturedDevice assemble(const DeviceFiles& files, Scope scope, std::string_view os,
+                          std::vector<Note>& notes) const {
     std::vector<Capture> captures;
     for (const FilePart* part : files.parts) {
       if (scope == Scope::kTopology && !is_in_topology(*part)) continue;
-      const auto& kept = kept_[part->file];
-      std::vector<Capture> some =
-          kept.empty() ? read_captures(tree_, tree_.files[part->file], *part->role).captures
-                       : kept.at(part->host);
-      std::ranges::move(some, std::back_inserter(captures));
+      std::ranges::move(captures_of(*part), std::back_inserter(captures));
     }
-    return assemble_device(files.name, std::move(captures), os_, notes);
+    return assemble_device(files.name, std::move(captures), os, notes);
   }
 
-  Topology outline(const std::vector<DeviceFiles>& devices) {
-    std::vector<Outline> outlines(devices.size());
-    whole_sketches_.resize(devices.size());
-    job_.for_each(devices.size(), [&](unsigned /*worker*/, size_t index) {
-      const DeviceFiles& files = devices[index];
-      std::vector<Note> unwanted;
-      std::unique_ptr<Sketch> sketch = sketch_device(assemble(files, Scope::kTopology, unwanted));
-      outlines[index] = {files.name, sketch->model};
-      if (sketch->is_whole && may_keep_sketch(files)) whole_sketches_[index] = std::move(sketch);
-    });
-    return Topology(std::move(outlines));
-  }
-
-  /// If it was made of all of the device's files. Their size stands in for its own.
-  bool may_keep_sketch(const DeviceFiles& files) {
-    constexpr uint64_t kMostSketched = 32 << 20;
-    uint64_t bytes = 0;
-    for (const FilePart* part : files.parts) {
-      if (!is_in_topology(*part)) return false;
-      bytes += tree_.files[part->file].size;
-    }
-    return (sketched_bytes_ += bytes) <= kMostSketched;
-  }
-
-  void add_devices(const std::vector<DeviceFiles>& devices, const Topology& topology) {
-    job_.for_each(devices.size(), [&](unsigned worker, size_t index) {
-      std::vector<Note> notes;
-      const CapturedDevice device = assemble(devices[index], Scope::kEverything, notes);
-      Arena& arena = arenas_[worker];
-      arena.reset();
-      job_.add_device(worker, build_device_record(device, std::move(whole_sketches_[index]),
-                                                  topology, index, arena, notes));
-      job_.add_notes(notes);
-      for (const FilePart* part : devices[index].parts) {
-        const uint64_t size = tree_.files[part->file].size;
-        if (kept_[part->file].size() <= 1) job_.count_bytes(size - size / 2);
+  /// A device is read in full at once if it seems to need no other, or can be kept until it is
+  /// known what those are. The size of its files stands in for its own.
+  std::vector<DeviceProgress> plan(const std::vector<DeviceFiles>& devices) const {
+    std::vector<DeviceProgress> plans(devices.size());
+    uint64_t waiting_bytes = 0;
+    for (size_t i = 0; i < devices.size(); ++i) {
+      uint64_t bytes = 0;
+      bool will_wait = has_cables_;
+      for (const FilePart* part : devices[i].parts) {
+        bytes += tree_.files[part->file].size;
+        will_wait = will_wait || kept_[part->file].mentions_bgp;
       }
+      plans[i].may_keep = will_wait && waiting_bytes + bytes <= kMostWaiting;
+      if (plans[i].may_keep) waiting_bytes += bytes;
+      plans[i].first_scope =
+          will_wait && !plans[i].may_keep ? Scope::kTopology : Scope::kEverything;
+    }
+    return plans;
+  }
+
+  void add_devices(const std::vector<DeviceFiles>& devices) {
+    std::vector<DeviceProgress> progress = plan(devices);
+    std::vector<Outline> outlines(devices.size());
+    job_.for_each(devices.size(), [&](unsigned worker, size_t index) {
+      outlines[index] = start_device(worker, devices[index], progress[index]);
     });
+    if (std::ranges::all_of(progress, &DeviceProgress::is_added)) return;
+    const Topology topology(std::move(outlines));
+    job_.for_each(devices.size(), [&](unsigned worker, size_t index) {
+      if (progress[index].is_added) return;
+      std::vector<Note> notes;
+      const std::unique_ptr<DeviceFacts> kept = std::move(progress[index].facts);
+      const CapturedDevice device =
+          assemble(devices[index], Scope::kEverything, progress[index].os, notes);
+      DeviceFacts facts = kept ? std::move(*kept) : read_device(device, Scope::kEverything);
+      topology.connect(index, facts.model);
+      add_device(worker, devices[index], device, std::move(facts), notes);
+    });
+  }
+
+  Outline start_device(unsigned worker, const DeviceFiles& files, DeviceProgress& progress) {
+    std::vector<Note> notes;
+    const CapturedDevice device = assemble(files, progress.first_scope, os_, notes);
+    DeviceFacts facts = read_device(device, progress.first_scope);
+    Outline outline(files.name, facts.model, has_cables_);
+    progress.os = device.os;
+    progress.is_added =
+        progress.first_scope == Scope::kEverything && !has_cables_ && !has_peers(facts.model);
+    if (progress.is_added) {
+      add_device(worker, files, device, std::move(facts), notes);
+    } else if (progress.may_keep) {
+      progress.facts = std::make_unique<DeviceFacts>(std::move(facts));
+    }
+    return outline;
+  }
+
+  void add_device(unsigned worker, const DeviceFiles& files, const CapturedDevice& device,
+                  DeviceFacts facts, std::vector<Note>& notes) {
+    Arena& arena = arenas_[worker];
+    arena.reset();
+    job_.add_device(worker, build_device_record(device, std::move(facts), arena, notes));
+    job_.add_notes(notes);
+    for (const FilePart* part : files.parts) {
+      const uint64_t size = tree_.files[part->file].size;
+      if (kept_[part->file].by_host.size() <= 1) job_.count_bytes(size - size / 2);
+    }
   }
 
   std::string_view top_name() const {
@@ -198,16 +260,18 @@ class DeviceFileReader {
   Job& job_;
   std::string_view os_;
   std::vector<FileRole> roles_;
-  /// By file and host. What is not kept is read again for each pass. A log of several devices
-  /// always is kept.
-  std::vector<std::map<std::string, std::vector<Capture>>> kept_;
+  std::vector<KeptFile> kept_;
   std::atomic<uint64_t> kept_bytes_ = 0;
-  std::vector<std::unique_ptr<Sketch>> whole_sketches_;  ///< By device, or null.
-  std::atomic<uint64_t> sketched_bytes_ = 0;
+  std::atomic<bool> has_cables_ = false;  ///< Whether any device may be seen by another.
   std::deque<Arena> arenas_;
 };
 
 }  // namespace
+
+void prepare_for_device_files() {
+  file_role("r1/r1_show_version.txt");
+  store::column_tree();
+}
 
 void read_device_files(const SourceTree& tree, Job& job) { DeviceFileReader(tree, job).read(); }
 

@@ -37,10 +37,6 @@ Word files_of(const Capture& config, std::string_view os, Arena& arena) {
       .build();
 }
 
-DeviceModel blank_model(const CapturedDevice& device) {
-  return {.os = device.os, .hostname = device.hostname};
-}
-
 /// A remark such as `% Network not in table` may also follow output that is good.
 bool is_failure(const Capture& output) {
   constexpr int kOpeningLines = 3;
@@ -56,35 +52,38 @@ bool has_only_failures(const CapturedDevice& device) {
   return !device.captures.empty() && std::ranges::all_of(device.captures, is_failure);
 }
 
-/// Reads the configuration into the model and the record's `files`, and gives the
-/// DeviceSnapshotInfo. What a cut-off backup does hold is kept.
-Word add_config(const CapturedDevice& device, DeviceModel& model, RecordBuilder& record,
-                Arena& arena, std::vector<Note>& notes) {
-  RecordBuilder info("DeviceSnapshotInfo", arena);
-  if (!device.config && !has_only_failures(device)) {
-    return info.set_constant("result", "completed").build();
-  }
+DeviceFacts::Failure past_limit(const Error& error) {
+  return {"processingFailed", "PARSER_EXCEPTION", error.what()};
+}
+
+/// What a cut-off backup does hold is kept.
+std::optional<DeviceFacts::Failure> read_config(const CapturedDevice& device, Scope scope,
+                                                DeviceFacts& facts) {
+  if (!device.config && !has_only_failures(device)) return std::nullopt;
   const Capture& config = device.captures[device.config.value_or(0)];
-  const auto failed = [&](std::string_view stage, std::string_view error, std::string_view reason) {
-    notes.push_back({.file = config.file,
-                     .line = config.first_line,
-                     .kind = Note::Kind::kFailed,
-                     .reason = fmt::format("{} failed: {}", device.name, reason)});
-    return info.set_alternative("result", stage, error).build();
-  };
   if (const auto failure = device.config ? config.failure : backup_failure(config.text)) {
-    return failed("collectionFailed", failure->error, failure->reason);
+    return {{"collectionFailed", failure->error, std::string(failure->reason)}};
   }
   try {
-    record.set("files", files_of(config, device.os, arena));
-    if (read_configuration(device, Scope::kEverything, model, notes) == ConfigEnd::kCutOff) {
-      return failed("collectionFailed", "FILE_TRANSFER_FAILED",
-                    "the backup is cut off before its end");
+    if (read_configuration(device, scope, facts.model, facts.notes) == ConfigEnd::kWhole) {
+      return std::nullopt;
     }
+    return {{"collectionFailed", "FILE_TRANSFER_FAILED", "the backup is cut off before its end"}};
   } catch (const Error& error) {
-    return failed("processingFailed", "PARSER_EXCEPTION", error.what());
+    return past_limit(error);
   }
-  return info.set_constant("result", "completed").build();
+}
+
+Word snapshot_info(const CapturedDevice& device, const std::optional<DeviceFacts::Failure>& failure,
+                   Arena& arena, std::vector<Note>& notes) {
+  RecordBuilder info("DeviceSnapshotInfo", arena);
+  if (!failure) return info.set_constant("result", "completed").build();
+  const Capture& config = device.captures[device.config.value_or(0)];
+  notes.push_back({.file = config.file,
+                   .line = config.first_line,
+                   .kind = Note::Kind::kFailed,
+                   .reason = fmt::format("{} failed: {}", device.name, failure->reason)});
+  return info.set_alternative("result", failure->stage, failure->error).build();
 }
 
 /// Configured routes are not mixed with captured ones, which are those that were installed.
@@ -101,36 +100,31 @@ void note_unused_routes(const DeviceModel& model, const Capture& config, std::ve
 
 }  // namespace
 
-std::unique_ptr<Sketch> sketch_device(const CapturedDevice& device) {
-  auto sketch = std::make_unique<Sketch>(Sketch{.model = blank_model(device)});
-  auto& [model, notes, is_whole] = *sketch;
-  try {
-    if (device.config && !device.captures[*device.config].failure) {
-      read_configuration(device, Scope::kTopology, model, notes);
-    }
-  } catch (const Error&) {
-    model = blank_model(device);
-  }
-  is_whole = read_show_output(device, Scope::kTopology, model, notes) && !device.config;
-  return sketch;
+DeviceFacts read_device(const CapturedDevice& device, Scope scope) {
+  DeviceFacts facts{.model = {.os = device.os, .hostname = device.hostname}};
+  facts.failure = read_config(device, scope, facts);
+  read_show_output(device, scope, facts.model, facts.notes);
+  return facts;
 }
 
-Word build_device_record(const CapturedDevice& device, std::unique_ptr<Sketch> whole,
-                         const Topology& topology, size_t index, Arena& arena,
+Word build_device_record(const CapturedDevice& device, DeviceFacts facts, Arena& arena,
                          std::vector<Note>& notes) {
   RecordBuilder record("Device", arena);
-  DeviceModel model = whole ? std::move(whole->model) : blank_model(device);
-  record.set("snapshotInfo", add_config(device, model, record, arena, notes));
-  if (whole) {
-    notes.insert(notes.end(), whole->notes.begin(), whole->notes.end());
-  } else {
-    read_show_output(device, Scope::kEverything, model, notes);
-  }
-  topology.connect(index, model);
+  std::ranges::move(facts.notes, std::back_inserter(notes));
   const Capture* config = device.config ? &device.captures[*device.config] : nullptr;
-  if (config != nullptr) note_unused_routes(model, *config, notes);
-  set_model_fields(record, model, config != nullptr ? config->first_line : 0, arena);
-  return record.set_text("name", device.name).set("outputs", outputs_of(device, arena)).build();
+  if (config != nullptr) note_unused_routes(facts.model, *config, notes);
+  try {
+    if (config != nullptr && !config->failure) {
+      record.set("files", files_of(*config, device.os, arena));
+    }
+  } catch (const Error& error) {
+    facts.failure = past_limit(error);
+  }
+  set_model_fields(record, facts.model, config != nullptr ? config->first_line : 0, arena);
+  return record.set_text("name", device.name)
+      .set("snapshotInfo", snapshot_info(device, facts.failure, arena, notes))
+      .set("outputs", outputs_of(device, arena))
+      .build();
 }
 
 }  // namespace trawl::ingest

@@ -1,26 +1,31 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 
 #include "ingest/capture/captured_device.h"
-#include "ingest/topology/topology.h"
+#include "ingest/model/device_model.h"
+#include "ingest/model/scope.h"
 
 namespace trawl::ingest {
 
-/// A device as far as Scope::kTopology reads it, which is what other devices may refer to.
-struct Sketch {
+/// What a device's captures say, as far as a scope reads them.
+struct DeviceFacts {
+  struct Failure {
+    Constant stage;  ///< An alternative of DeviceSnapshotInfo.result,
+    Constant error;  ///< and what that carries.
+    std::string reason;
+  };
+
   DeviceModel model;
-  std::vector<Note> notes;
-  bool is_whole = false;  ///< Whether the scope left nothing out.
+  std::vector<Note> notes;  ///< What was not understood.
+  std::optional<Failure> failure;
 };
 
-std::unique_ptr<Sketch> sketch_device(const CapturedDevice& device);
+DeviceFacts read_device(const CapturedDevice& device, Scope scope);
 
-/// The boxed Device for what was captured, whose outline has `index` in the topology. What was not
-/// understood, and whatever makes it a failed device, is added to `notes`. A `whole` sketch, if
-/// there is one, saves reading the output again.
-Word build_device_record(const CapturedDevice& device, std::unique_ptr<Sketch> whole,
-                         const Topology& topology, size_t index, Arena& arena,
+/// The boxed Device for what was captured, and read with Scope::kEverything. The notes of the
+/// facts, and whatever makes it a failed device, are added to `notes`.
+Word build_device_record(const CapturedDevice& device, DeviceFacts facts, Arena& arena,
                          std::vector<Note>& notes);
 
 }  // namespace trawl::ingest

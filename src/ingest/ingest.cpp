@@ -115,8 +115,13 @@ Source source_at(const Location& location, const FileSystem& files) {
   if (const std::string devices = join_path(path, kDevicesFile); exists(files, devices)) {
     return json_source(devices, files);
   }
-  return
-      [path, &files](Job& job) { read_device_files(*tree_on_disk(path, files, job.stop()), job); };
+  return [path, &files](Job& job) {
+    std::unique_ptr<SourceTree> tree;
+    job.for_each(2, [&](unsigned /*worker*/, size_t task) {
+      task == 0 ? void(tree = tree_on_disk(path, files, job.stop())) : prepare_for_device_files();
+    });
+    read_device_files(*tree, job);
+  };
 }
 
 void read_demo(Job& job) { read_device_files(*embedded_tree("demo", demo_files()), job); }

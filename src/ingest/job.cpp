@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/cores.h"
 #include "store/parallel.h"
 #include "value/catalog.h"
 
@@ -9,6 +10,10 @@ namespace trawl::ingest {
 namespace {
 
 const StopSignal kNeverRaised;
+
+unsigned usable_threads(unsigned wanted) {
+  return wanted == 0 ? core_count() : std::min<size_t>(wanted, core_count());
+}
 
 const std::string& os_of(Word device) {
   static const size_t kPlatform = *data_model().find_type("Device")->find("platform");
@@ -22,7 +27,7 @@ const std::string& os_of(Word device) {
 Job::Job(const File& output, const File& scratch, const Options& options)
     : options_(options),
       stop_(options.stop != nullptr ? *options.stop : kNeverRaised),
-      writer_(output, scratch, stop_, {.workers = store::usable_threads(options.threads)}),
+      writer_(output, scratch, stop_, {.workers = usable_threads(options.threads)}),
       annotations_(options, workers()) {}
 
 void Job::for_each(size_t count, const std::function<void(unsigned, size_t)>& task) const {

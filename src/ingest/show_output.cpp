@@ -6,6 +6,7 @@
 #include "base/blanks.h"
 #include "ingest/capture/command.h"
 #include "ingest/capture/os_detection.h"
+#include "ingest/config/words.h"
 #include "ingest/show/commands.h"
 #include "ingest/show/topics.h"
 #include "ingest/show/values.h"
@@ -37,15 +38,26 @@ constexpr auto kTopics = std::to_array<TopicInfo>({
     {route_sink, false, false},
 });
 
+struct Platform {
+  std::string_view systems;
+  std::span<const Command> (*commands)();
+};
+
+constexpr auto kPlatforms = std::to_array<Platform>({
+    {"IOS|IOS_XE|IOS_XR", ios_commands},
+    {"NXOS", nxos_commands},
+    {"ARISTA_EOS", eos_commands},
+    {"JUNOS", junos_commands},
+    {"CUMULUS|LINUX", frr_commands},
+    {"FORTINET", fortios_commands},
+    {"PAN_OS", panos_commands},
+    {"NOKIA", sros_commands},
+});
+
 std::span<const Command> commands_of(Constant os) {
-  if (os == "IOS" || os == "IOS_XE" || os == "IOS_XR") return ios_commands();
-  if (os == "NXOS") return nxos_commands();
-  if (os == "ARISTA_EOS") return eos_commands();
-  if (os == "JUNOS") return junos_commands();
-  if (os == "CUMULUS" || os == "LINUX") return frr_commands();
-  if (os == "FORTINET") return fortios_commands();
-  if (os == "PAN_OS") return panos_commands();
-  if (os == "NOKIA") return sros_commands();
+  for (const Platform& platform : kPlatforms) {
+    if (is_one_of(os, platform.systems)) return platform.commands();
+  }
   return {};
 }
 
@@ -175,30 +187,37 @@ bool is_beyond_topology(std::string_view command) {
   return known != nullptr && !show::kTopics[known->topic].in_topology;
 }
 
-bool read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
+bool shows_cables(std::string_view command) {
+  const std::optional<show::Request> request = show::parse_request(command, {});
+  if (!request) return false;
+  const auto is_heard = [&](const show::Command& known) {
+    return (known.topic == show::kCdp || known.topic == show::kLldp) &&
+           fits(request->words, known.words);
+  };
+  return std::ranges::any_of(show::kPlatforms, [&](const show::Platform& platform) {
+    return std::ranges::any_of(platform.commands(), is_heard);
+  });
+}
+
+void read_show_output(const CapturedDevice& device, Scope scope, DeviceModel& model,
                       std::vector<Note>& notes) {
   if (device.os == kUnknownOs) {
     show::report_unknown_os(device, notes);
-    return true;
+    return;
   }
   const bool has_config = device.config && device.captures[*device.config].is_good_config();
   show::DeviceState state{.model = model, .has_config = has_config};
   size_t rank = 0;
-  bool whole = true;
   // The other commands are taken apart again once the names of the VRFs are known.
   for (const bool early : {true, false}) {
     for (const show::Output& output : show::outputs_of(device, model)) {
       if ((output.command->topic <= show::kVrfs) != early) continue;
-      if (scope == Scope::kTopology && !show::kTopics[output.command->topic].in_topology) {
-        whole = false;
-        continue;
-      }
+      if (scope == Scope::kTopology && !show::kTopics[output.command->topic].in_topology) continue;
       show::Target target(state, output.request, rank++);
       show::read_output(output, target, notes);
     }
   }
   model.settle_tables();
-  return whole;
 }
 
 }  // namespace trawl::ingest

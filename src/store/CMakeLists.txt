@@ -1,1 +1,1 @@
-trawl_stage(store USES trawl_value PRIVATE PkgConfig::xxhash PkgConfig::zstd TBB::tbb)
+trawl_stage(store USES trawl_value PRIVATE trawl_vector PkgConfig::xxhash PkgConfig::zstd)

@@ -2,6 +2,8 @@
 
 #include <zstd.h>
 
+#include <algorithm>
+#include <utility>
 #include "base/hash.h"
 
 namespace trawl::store {
@@ -9,6 +11,8 @@ namespace {
 
 /// Small enough that reading one body does not unpack many others. A larger body is on its own.
 constexpr size_t kBlockBytes = size_t{32} << 10;
+/// zstd is fastest on input that is in one piece.
+constexpr size_t kLargestCopied = size_t{1} << 20;
 constexpr int kPlaceBits = 16;
 constexpr int kCompressionLevel = 1;
 
@@ -26,6 +30,8 @@ auto* context_of_thread() {
   return context.get();
 }
 
+ZSTD_CCtx* packer() { return context_of_thread<ZSTD_createCCtx, ZSTD_freeCCtx>(); }
+
 void unpack(const MappedFile& file, uint64_t offset, std::string& plain) {
   const auto header = load_stored<BlockHeader>(file.bytes(offset, sizeof(BlockHeader)).begin());
   const std::string_view frame = file.bytes(offset + sizeof header, header.frame_bytes);
@@ -41,28 +47,46 @@ void unpack(const MappedFile& file, uint64_t offset, std::string& plain) {
 }  // namespace
 
 bool BodyBlockWriter::is_full_for(std::string_view body) const {
-  return !plain_.empty() && plain_.size() + body.size() > kBlockBytes;
+  return !plain_.empty() && plain_.size() + large_.size() + body.size() > kBlockBytes;
 }
 
 Word BodyBlockWriter::add(std::string_view body) {
   const auto place = static_cast<Word>(plain_.size());
   plain_ += bytes_in_one(static_cast<uint32_t>(body.size()));
-  plain_ += body;
+  if (body.size() > kLargestCopied) {
+    large_ = body;
+  } else {
+    plain_ += body;
+  }
   return place;
 }
 
+void BodyBlockWriter::pack(std::string_view bytes, bool is_last) {
+  ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
+  for (size_t unwritten = 1; is_last ? unwritten > 0 : in.pos < in.size;) {
+    const size_t room = ZSTD_compressBound(std::min(in.size, kLargestCopied));
+    packed_.resize(std::max(packed_.size(), packed_bytes_ + room));
+    ZSTD_outBuffer out{packed_.data(), packed_.size(), packed_bytes_};
+    unwritten = ZSTD_compressStream2(packer(), &out, &in, is_last ? ZSTD_e_end : ZSTD_e_continue);
+    if (ZSTD_isError(unwritten) != 0) throw std::bad_alloc();
+    packed_bytes_ = out.pos;
+  }
+}
+
 Word BodyBlockWriter::flush(Appender& output) {
-  const size_t room = ZSTD_compressBound(plain_.size());
-  packed_.resize(sizeof(BlockHeader) + room);
-  char* frame = packed_.data() + sizeof(BlockHeader);
-  const size_t size = ZSTD_compressCCtx(context_of_thread<ZSTD_createCCtx, ZSTD_freeCCtx>(), frame,
-                                        room, plain_.data(), plain_.size(), kCompressionLevel);
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  bytes_in_one(BlockHeader{hash_bytes({frame, size}), size})
-      .copy(packed_.data(), sizeof(BlockHeader));
+  ZSTD_CCtx_reset(packer(), ZSTD_reset_session_only);
+  ZSTD_CCtx_setParameter(packer(), ZSTD_c_compressionLevel, kCompressionLevel);
+  ZSTD_CCtx_setPledgedSrcSize(packer(), plain_.size() + large_.size());
+  packed_bytes_ = sizeof(BlockHeader);
+  pack(plain_, large_.empty());
+  if (!large_.empty()) pack(std::exchange(large_, {}), true);
   plain_.clear();
-  const uint64_t offset = output.append({packed_.data(), sizeof(BlockHeader) + size});
-  return static_cast<Word>(offset << kPlaceBits);
+
+  const std::string_view block(packed_.data(), packed_bytes_);
+  const std::string_view frame = block.substr(sizeof(BlockHeader));
+  bytes_in_one(BlockHeader{hash_bytes(frame), frame.size()})
+      .copy(packed_.data(), sizeof(BlockHeader));
+  return static_cast<Word>(output.append(block) << kPlaceBits);
 }
 
 void load_bodies(const MappedFile& file, std::span<Word> words, Arena& arena) {

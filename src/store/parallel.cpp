@@ -1,20 +1,14 @@
 #include "store/parallel.h"
 
-#include <tbb/info.h>
-#include <tbb/task_group.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
 
 namespace trawl::store {
-
-unsigned usable_threads(unsigned threads) {
-  if (threads == 1) return 1;
-  const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
-  return threads == 0 ? cores : std::min(threads, cores);
-}
 
 void run_in_parallel(unsigned workers, size_t count,
                      const std::function<void(unsigned, size_t)>& task) {
@@ -34,15 +28,16 @@ void run_in_parallel(unsigned workers, size_t count,
       }
     }
   };
-  if (workers <= 1 || count <= 1) {
-    work(0);
-  } else {
-    tbb::task_group group;
+  // Starting oneTBB takes longer than a small import.
+  std::vector<std::jthread> helpers;
+  try {
     for (unsigned worker = 1; worker < std::min<size_t>(workers, count); ++worker) {
-      group.run([&work, worker] { work(worker); });
+      helpers.emplace_back(work, worker);
     }
-    group.run_and_wait([&work] { work(0); });
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads will do.
   }
+  work(0);
+  helpers.clear();
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -5,9 +5,6 @@
 
 namespace trawl::store {
 
-/// `threads`, or the number of cores if that is less or `threads` is 0.
-unsigned usable_threads(unsigned threads);
-
 /// Calls `task(worker, index)` for each index below `count`, starting them in order. `worker` is
 /// below `workers`, and no two calls with the same one overlap.
 ///

@@ -12,6 +12,8 @@
 namespace trawl::store {
 namespace {
 
+constexpr size_t kBatchRows = 128;
+
 /// For each column, the word for which nothing is stored in it or beneath it.
 std::span<const Word> blank_words() {
   static const auto* const kBlanks = [] {
@@ -83,7 +85,14 @@ RunBuilder::Column& RunBuilder::begin_segment(ColumnId id) {
   return column;
 }
 
+[[gnu::always_inline]] inline Word RunBuilder::string_ref(Word boxed) {
+  auto& [known, ref] = recent_strings_[hash_combine(0, boxed) % recent_strings_.size()];
+  if (std::exchange(known, boxed) != boxed) ref = heap_ref(strings_.add(bytes_of(boxed)));
+  return ref;
+}
+
 void RunBuilder::end_unit() {
+  recent_strings_.fill({});
   flush_bodies();
   for (Column* column : open_) {
     const size_t words = column->words.size() - column->segment_start;
@@ -96,7 +105,7 @@ void RunBuilder::end_unit() {
 
 [[gnu::always_inline]] inline void RunBuilder::add(ColumnId id, uint32_t row, Word word) {
   if (word == kNull || tree_[id].role == Role::kScalar) {
-    put(id, row, is_boxed(word) ? heap_ref(strings_.add(bytes_of(word))) : word);
+    put(id, row, is_boxed(word) ? string_ref(word) : word);
   } else {
     add_compound(id, row, word);
   }
@@ -125,17 +134,95 @@ void RunBuilder::add_fields(const ColumnSpec& spec, uint32_t row, Word record) {
   }
 }
 
-void RunBuilder::add_elements(const ColumnSpec& spec, uint32_t row,
-                              std::span<const Word> elements) {
-  if (elements.empty()) return;
+uint32_t RunBuilder::add_length(const ColumnSpec& spec, uint32_t row, size_t length) {
   if (is_too_deep(tree_[spec.element])) {
     fail(fmt::format("config lines nest more than {} levels deep", pattern::kDeepestConfig));
   }
-  Segment& segment = put(spec.first_child, row, static_cast<Word>(elements.size())).segments.back();
-  if (segment.elements + elements.size() >= kCountLimit) fail("a list has too many elements");
-  uint32_t next = segment.elements;
-  segment.elements += elements.size();
-  for (const Word element : elements) add(spec.element, next++, element);
+  Segment& segment = put(spec.first_child, row, static_cast<Word>(length)).segments.back();
+  if (segment.elements + length >= kCountLimit) fail("a list has too many elements");
+  return std::exchange(segment.elements, segment.elements + length);
+}
+
+void RunBuilder::add_elements(const ColumnSpec& spec, uint32_t row,
+                              std::span<const Word> elements) {
+  if (!elements.empty()) add_items(spec.element, add_length(spec, row, elements.size()), elements);
+}
+
+void RunBuilder::add_items(ColumnId element, uint32_t row, std::span<const Word> items) {
+  constexpr size_t kFewestForBatch = 4;
+  if (items.size() < kFewestForBatch || std::ranges::count(items, kNull) > 0) {
+    for (const Word item : items) add(element, row++, item);
+    return;
+  }
+  for (size_t start = 0; start < items.size(); start += kBatchRows) {
+    add_all(element, row + start, items.subspan(start, std::min(kBatchRows, items.size() - start)),
+            kNull);
+  }
+}
+
+void RunBuilder::add_all(ColumnId id, uint32_t row, std::span<const Word> words, Word blank) {
+  while (!words.empty() && words.back() == blank) words = words.first(words.size() - 1);
+  if (words.empty()) return;
+  const Role role = tree_[id].role;
+  if (role == Role::kScalar) return add_scalars(id, row, words, blank);
+  const bool in_batch = (role == Role::kRecord || role == Role::kList) &&
+                        (blank == kNull || std::ranges::count(words, kNull) == 0);
+  const bool nullable = tree_[id].field != nullptr && tree_[id].field->nullable;
+  for (size_t i = 0; i < words.size() && (nullable || !in_batch); ++i) {
+    if (words[i] == blank) continue;
+    in_batch ? void(put(id, row + i, kPresent)) : add(id, row + i, words[i]);
+  }
+  if (!in_batch) return;
+  role == Role::kList ? add_lists(id, row, words, blank) : add_records(id, row, words, blank);
+}
+
+void RunBuilder::add_scalars(ColumnId id, uint32_t row, std::span<const Word> words, Word blank) {
+  Column& column = put(id, row, kNull);
+  const size_t first = column.segment_start + row;
+  column.words.resize(first + words.size());
+  std::ranges::transform(words, &column.words[first], [&, fill = column.fill](Word word) {
+    return word == blank ? fill : is_boxed(word) ? string_ref(word) : word;
+  });
+}
+
+void RunBuilder::add_records(ColumnId id, uint32_t row, std::span<const Word> records, Word blank) {
+  const ColumnSpec& spec = tree_[id];
+  const Word* blanks = &blanks_[spec.first_child];
+  // NOLINTBEGIN(*-member-init): as many as are read are set first.
+  std::array<const Word*, kBatchRows> fields;
+  std::array<Word, kBatchRows> values;
+  // NOLINTEND(*-member-init)
+  std::ranges::transform(records, fields.begin(), [&](Word record) {
+    return record == blank ? blanks : boxed_fields(record);
+  });
+  for (size_t i = 0, count = stored_field_count(spec.type); i < count; ++i) {
+    for (size_t each = 0; each < records.size(); ++each) values[each] = fields[each][i];
+    add_all(spec.first_child + i, row, {values.data(), records.size()}, blanks[i]);
+  }
+}
+
+void RunBuilder::add_lists(ColumnId id, uint32_t row, std::span<const Word> lists, Word blank) {
+  const ColumnSpec& spec = tree_[id];
+  std::array<Word, kBatchRows> gathered;  // NOLINT(*-member-init): as above.
+  size_t count = 0;
+  uint32_t next = 0;  // The row after those of `gathered`.
+  const auto flush = [&] {
+    add_items(spec.element, next - count, {gathered.data(), count});
+    count = 0;
+  };
+  for (size_t i = 0; i < lists.size(); ++i) {
+    if (lists[i] == blank || boxed_items(lists[i]).empty()) continue;
+    const std::span<const Word> items = boxed_items(lists[i]);
+    if (count + items.size() > kBatchRows) flush();
+    const uint32_t first = add_length(spec, row + i, items.size());
+    next = first + items.size();
+    if (items.size() > kBatchRows) {
+      add_items(spec.element, first, items);
+    } else {
+      for (const Word item : items) gathered[count++] = item;
+    }
+  }
+  flush();
 }
 
 void RunBuilder::add_body(ColumnId id, uint32_t row, std::string_view body) {
@@ -153,6 +240,16 @@ void RunBuilder::flush_bodies() {
   unflushed_.clear();
 }
 
+bool RunBuilder::is_full(size_t most_bytes) const {
+  // Fresh memory costs more than spilling does, so runs grow only with what has been written. But
+  // each run sorts its strings anew.
+  constexpr size_t kFewestWords = size_t{64} << 10;
+  const size_t word_bytes = word_count_ * sizeof(Word);
+  if (word_bytes + strings_.memory() >= most_bytes) return true;
+  return word_count_ >= std::max(kFewestWords, spilled_word_count_ / 8) &&
+         word_bytes >= 16 * strings_.memory();
+}
+
 Run RunBuilder::spill() {
   const StringSet::Sorted strings = strings_.take_sorted();
   run_.strings_offset = scratch_.append(strings.heap);
@@ -160,7 +257,7 @@ Run RunBuilder::spill() {
   run_.string_count = static_cast<uint32_t>(strings.ranks.size());
   for (const ColumnId id : used_) run_.columns[id] = spill_column(*columns_[id], strings.ranks);
   used_.clear();
-  word_count_ = 0;
+  spilled_word_count_ += std::exchange(word_count_, 0);
   return std::exchange(run_, {});
 }
 

@@ -8,13 +8,10 @@
 #include "base/vectorize.h"
 #include "store/body_blocks.h"
 #include "store/directory.h"
+#include "vector/selection.h"
 
 namespace trawl::store {
 namespace {
-
-TRAWL_VECTORIZE void count_up(Word first, std::span<Word> out) noexcept {
-  for (Word& word : out) word = first++;
-}
 
 TRAWL_VECTORIZE void refer_to(ColumnId column, std::span<const Word> rows, Word* out) noexcept {
   for (size_t i = 0; i < rows.size(); ++i) out[i] = stored_row(column, row_of(rows[i]));
@@ -67,7 +64,7 @@ class MappedSnapshot final : public Snapshot {
   void read_run(ColumnId column, uint32_t first, std::span<Word> out, Arena& arena) const override {
     const Role role = tree_[column].role;
     if (role == Role::kScalar) return array(column).read_run(first, out);
-    count_up(stored_row(column, first), out);
+    count_from(stored_row(column, first), out);
     if (needs_reading(column)) read_at(column, out, out.data(), arena);
   }
 

@@ -1,12 +1,28 @@
 #include "store/string_set.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include <array>
+#include <bit>
+#include <cstring>
 #include "base/hash.h"
 #include "store/format.h"
 
 namespace trawl::store {
+namespace {
+
+/// Those from `start` on, and zeros past the end, as a number that sorts as they do.
+uint64_t eight_bytes(std::string_view text, size_t start) {
+  std::array<char, sizeof(uint64_t)> bytes{};
+  if (start + bytes.size() <= text.size()) {
+    std::memcpy(bytes.data(), &text[start], bytes.size());
+  } else if (start < text.size()) {
+    text.copy(bytes.data(), bytes.size(), start);
+  }
+  return __builtin_bswap64(std::bit_cast<uint64_t>(bytes));
+}
+
+}  // namespace
 
 uint32_t StringSet::add(std::string_view text) {
   if (starts_.size() * 2 > slots_.size()) grow();
@@ -34,19 +50,33 @@ void StringSet::grow() {
   slots_ = std::move(larger);
 }
 
-StringSet::Sorted StringSet::take_sorted() {
-  std::vector<uint32_t> order(size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](uint32_t number) { return text_of(number); });
+void StringSet::sort_from(size_t depth, std::span<SortKey> keys) const {
+  constexpr size_t kFewestKeys = 8;
+  constexpr size_t kDeepest = 64;
+  if (keys.size() < kFewestKeys || depth >= kDeepest) {
+    std::ranges::sort(keys, {}, [&](const SortKey& key) { return text_of(key.number); });
+    return;
+  }
+  for (SortKey& key : keys) key.bytes = eight_bytes(text_of(key.number), depth);
+  std::ranges::sort(keys, {}, &SortKey::bytes);
+  for (size_t first = 0, end = 0; first < keys.size(); first = end) {
+    while (end < keys.size() && keys[end].bytes == keys[first].bytes) ++end;
+    if (end - first > 1) sort_from(depth + sizeof(uint64_t), keys.subspan(first, end - first));
+  }
+}
 
+StringSet::Sorted StringSet::take_sorted() {
+  std::vector<SortKey> order(size());
+  for (uint32_t number = 0; number < order.size(); ++number) order[number].number = number;
+  sort_from(0, order);
   Sorted sorted{.ranks = std::vector<uint32_t>(size())};
   sorted.heap.reserve(bytes_.size() + size() * sizeof(uint32_t));
   for (uint32_t rank = 0; rank < order.size(); ++rank) {
-    const std::string_view text = text_of(order[rank]);
+    const std::string_view text = text_of(order[rank].number);
     const uint32_t flag = is_plain_text(text) ? kPlainText : 0;
     sorted.heap += bytes_in_one(static_cast<uint32_t>(text.size()) | flag);
     sorted.heap += text;
-    sorted.ranks[order[rank]] = rank;
+    sorted.ranks[order[rank].number] = rank;
   }
   bytes_.clear();
   starts_.resize(1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,11 +33,18 @@ class StringSet {
     uint32_t number = UINT32_MAX;
   };
 
+  struct SortKey {
+    uint64_t bytes = 0;
+    uint32_t number = 0;
+  };
+
   std::string_view text_of(uint32_t number) const {
     return {&bytes_[starts_[number]], starts_[number + 1] - starts_[number]};
   }
 
   void grow();
+  /// Sorts strings that are alike in their first `depth` bytes, mostly by comparing numbers.
+  void sort_from(size_t depth, std::span<SortKey> keys) const;
 
   std::string bytes_;
   std::vector<size_t> starts_ = {0};

@@ -79,7 +79,7 @@ void SnapshotWriter::add_device(unsigned worker, Word device, uint64_t origin) {
   stop_.check();
   builder(worker).add_device(device, origin);
   ++devices_;
-  if (builder(worker).memory() >= options_.run_bytes) spill(worker);
+  if (builder(worker).is_full(options_.run_bytes)) spill(worker);
 }
 
 void SnapshotWriter::spill(unsigned worker) {

@@ -21,7 +21,7 @@ struct RepeatedName {
 
 struct WriterOptions {
   unsigned workers = 1;
-  size_t run_bytes = size_t{16} << 20;  ///< A worker spills what it holds at this size.
+  size_t run_bytes = size_t{16} << 20;  ///< A worker spills what it holds by this size.
 };
 
 /// Writes one snapshot from devices that arrive in any order, on several threads.

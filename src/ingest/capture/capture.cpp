@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "base/blanks.h"
 #include "base/decode_text.h"
 #include "ingest/capture/command.h"
@@ -20,6 +21,9 @@ constexpr std::string_view kReplacementCharacter = "\xef\xbf\xbd";
 bool is_binary(std::string_view bytes) {
   constexpr std::string_view kUsualControls = "\t\n\r\f\b\a\x03\x1b";
   const std::string sample = decode_text(std::string(bytes.substr(0, kSampleBytes)));
+  const auto is_unusual = [](char c) { return c != '\n' && static_cast<signed char>(c) < ' '; };
+  const size_t most = std::min(bytes.size(), kSampleBytes) / 10;
+  if (std::cmp_less_equal(std::ranges::count_if(sample, is_unusual), most)) return false;
   size_t odd = 0;
   for (size_t i = 0; i < sample.size(); ++i) {
     const auto byte = static_cast<unsigned char>(sample[i]);
@@ -27,7 +31,7 @@ bool is_binary(std::string_view bytes) {
     const bool control = byte < ' ' && kUsualControls.find(sample[i]) == kUsualControls.npos;
     if (control || std::string_view(sample).substr(i).starts_with(kReplacementCharacter)) ++odd;
   }
-  return odd * 10 > std::min(bytes.size(), kSampleBytes);
+  return odd > most;
 }
 
 /// Output that was pasted from a page or a mail has no-break spaces between its columns.
@@ -62,7 +66,7 @@ class FileReader {
 
   FileCaptures read() && {
     try {
-      if (std::optional<std::string> text = read_text()) split(*text);
+      if (read_text()) split();
       if (ends_at_pager_) mark_last_as_cut();
     } catch (const Error& error) {
       note(Note::Kind::kWarning, error.what());
@@ -74,26 +78,30 @@ class FileReader {
   }
 
  private:
-  std::optional<std::string> read_text() {
-    std::string bytes = tree_.read(file_, kSampleBytes);
-    if (is_binary(bytes)) {
+  bool read_text() {
+    constexpr size_t kLargestReadAtOnce = size_t{1} << 20;
+    const bool at_once = file_.size <= kLargestReadAtOnce;
+    text_ = tree_.read(file_, at_once ? kLargestFile : kSampleBytes);
+    if (is_binary(text_)) {
       note(Note::Kind::kSkipped, "binary, or UTF-16 without a byte-order mark");
-      return std::nullopt;
+      return false;
     }
     if (file_.size > kLargestFile) throw Error(Error::Kind::kInput, "larger than 512 MB");
-    if (bytes.size() == kSampleBytes) bytes = tree_.read(file_, kLargestFile);
-    std::string text = decode_text(std::move(bytes));
-    ends_at_pager_ = ends_at_pager_prompt(text);
-    text = remove_terminal_residue(std::move(text));
-    if (const size_t bad = text.find(kReplacementCharacter); bad != text.npos) {
+    if (!at_once) text_ = tree_.read(file_, kLargestFile);
+    was_recoded_ = !is_ascii(text_) || text_.find('\n') == text_.npos;
+    if (was_recoded_) text_ = decode_text(std::move(text_));
+    ends_at_pager_ = ends_at_pager_prompt(text_);
+    text_ = remove_terminal_residue(std::move(text_));
+    if (const size_t bad = was_recoded_ ? text_.find(kReplacementCharacter) : text_.npos;
+        bad != text_.npos) {
       note(Note::Kind::kWarning, "bytes that are not UTF-8 were replaced; save the file as UTF-8",
-           1 + std::count(text.data(), text.data() + bad, '\n'));
+           1 + std::count(text_.data(), text_.data() + bad, '\n'));
     }
-    return text;
+    return true;
   }
 
-  void split(std::string_view text) {
-    const std::vector<LogSection> sections = split_at_prompts(text);
+  void split() {
+    const std::vector<LogSection> sections = split_at_prompts(text_);
     const LogSection& opening = sections.front();
     if (std::ranges::none_of(sections, is_worth_keeping) || looks_like_config(opening.output)) {
       add_whole(opening);
@@ -156,14 +164,20 @@ class FileReader {
 
   Capture& add(std::string_view type, const LogSection& section) {
     const bool config = type == kConfigCommand || shows_startup_config(section.command);
-    return result_.captures.emplace_back(Capture{
-        .type = type,
-        .command = decode_text(std::string(section.command)),
-        .text = config ? without_log_messages(section.output) : with_plain_spaces(section.output),
-        .host = std::string(section.host),
-        .file = label_,
-        .first_line = section.first_line,
-        .failure = config ? backup_failure(section.output) : std::nullopt});
+    Capture& added = result_.captures.emplace_back(
+        Capture{.type = type,
+                .command = decode_text(std::string(section.command)),
+                .host = std::string(section.host),
+                .file = label_,
+                .first_line = section.first_line,
+                .failure = config ? backup_failure(section.output) : std::nullopt});
+    // A section that is all of the text is the only one.
+    const bool is_all = section.output.size() == text_.size();
+    std::string text = is_all ? std::move(text_) : std::string(section.output);
+    if (!config && was_recoded_) text = with_plain_spaces(text);
+    added.text = config ? without_log_messages(std::move(text)) : std::move(text);
+    result_.is_verbatim = is_all && added.text.size() == file_.size && !was_recoded_;
+    return added;
   }
 
   void note(Note::Kind kind, std::string reason, uint64_t line = 0) {
@@ -174,6 +188,8 @@ class FileReader {
   const SourceFile& file_;
   const FileRole& role_;
   std::string label_;
+  std::string text_;
+  bool was_recoded_ = false;  ///< Whether it may differ from the bytes and still be of their size.
   bool ends_at_pager_ = false;
   FileCaptures result_;
 };
@@ -181,6 +197,15 @@ class FileReader {
 }  // namespace
 
 bool Capture::is_good_config() const { return type == kConfigCommand && !failure; }
+
+std::optional<std::string> read_verbatim(const SourceTree& tree, const SourceFile& file) {
+  try {
+    std::string text = tree.read(file, kLargestFile);
+    if (text.size() == file.size && is_ascii(text)) return text;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): read_captures reports it.
+  }
+  return std::nullopt;
+}
 
 FileCaptures read_captures(const SourceTree& tree, const SourceFile& file, const FileRole& role) {
   return FileReader(tree, file, role).read();

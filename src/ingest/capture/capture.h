@@ -28,11 +28,15 @@ struct FileCaptures {
   std::vector<Capture> captures;
   bool recognised = true;  ///< If not, its one capture is of use only in a device's own folder.
   bool is_show_output = false;  ///< Whether that capture has the headings of a known command.
+  bool is_verbatim = false;     ///< Whether it has one capture, whose text is just its bytes.
   std::vector<Note> notes;
 };
 
 /// Reads, decodes and splits one file. One that cannot be read gives a failed configuration or a
 /// note, never an exception.
 FileCaptures read_captures(const SourceTree& tree, const SourceFile& file, const FileRole& role);
+
+/// The text of a file that was found to be verbatim. Nothing if it has since changed its size.
+std::optional<std::string> read_verbatim(const SourceTree& tree, const SourceFile& file);
 
 }  // namespace trawl::ingest

@@ -22,9 +22,7 @@ struct Prompt {
   uint32_t line = 0;
 };
 
-bool has_prompt_mark(std::string_view text) {
-  return text.find('#') != text.npos || text.find('>') != text.npos || text.find('$') != text.npos;
-}
+bool has_prompt_mark(std::string_view text) { return contains_any(text, "#>$"); }
 
 /// Reads `r1#`, `r1(config)#`, `RP/0/RP0/CPU0:r1#`, `ops@r1>`, `A:admin@r1#`, `fw1 (root) #`,
 /// `asa/pri/act#` and `ops@r1:~$`.
@@ -50,14 +48,9 @@ std::optional<Prompt> parse_heading(std::string_view line) {
   return Prompt{{}, {command.data(), command.size()}};
 }
 
-bool may_have_heading(std::string_view text) {
-  const bool marked = text.find('`') != text.npos || contains(text, "---") || contains(text, "===");
-  return marked && contains(text, "show ");
-}
-
 std::vector<Prompt> possible_prompts(std::string_view text) {
   std::vector<Prompt> prompts;
-  if (!has_prompt_mark(text) && !may_have_heading(text)) return prompts;
+  if (!has_prompt_mark(text) && !contains(text, "show ")) return prompts;
   uint32_t line = 0;
   for (std::string_view rest = text; !rest.empty(); ++line) {
     const size_t start = text.size() - rest.size();

@@ -18,7 +18,7 @@ constexpr char kEscape = '\x1b';
 /// Other control characters stay: a banner's delimiter may be one.
 bool has_terminal_codes(std::string_view text) {
   constexpr std::string_view kCodes("\r\b\x1b\a\0", 5);
-  return std::ranges::any_of(kCodes, [&](char code) { return text.find(code) != text.npos; });
+  return contains_any(text, kCodes);
 }
 
 bool mentions_more(std::string_view text) {
@@ -116,9 +116,8 @@ bool ends_at_pager_prompt(std::string_view text) {
   return RE2::PartialMatch(tail, kLastPrompt);
 }
 
-std::string without_log_messages(std::string_view config) {
-  std::string text(config);
-  if (config.find(" %") == config.npos) return text;
+std::string without_log_messages(std::string text) {
+  if (text.find('%') == text.npos) return text;
   static const RE2 kMessage(
       R"((?m)^(?:\d+: |\d{4} )?[*.]?(?:[A-Z][a-z]{2} +\d+ (?:\d{4} )?)?\d\d:\d\d:\d\d\S*(?: \S+)? %[\w-]+-\d-\w+:.*)");
   RE2::GlobalReplace(&text, kMessage, "");
@@ -132,16 +131,19 @@ std::string remove_terminal_residue(std::string text) {
   std::string clean;
   clean.reserve(text.size());
   ScreenLine screen;
+  // Most files that get here have nothing but CRLF.
+  const bool paged = mentions_more(text);
+  const bool has_other_codes = contains_any(text, {"\b\x1b\a\0", 4});
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view line = take_line(rest);
     while (line.ends_with('\r')) line.remove_suffix(1);
     const size_t start = clean.size();
-    if (has_terminal_codes(line)) {
+    if (has_other_codes ? has_terminal_codes(line) : line.find('\r') != line.npos) {
       screen.play(line, clean);
     } else {
       clean += line;
     }
-    if (mentions_more(line)) remove_pager_prompt(clean, start);
+    if (paged && mentions_more(line)) remove_pager_prompt(clean, start);
     if (!rest.empty() || text.ends_with('\n')) clean += '\n';
   }
   return clean;

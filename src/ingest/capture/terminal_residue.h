@@ -14,6 +14,6 @@ std::string remove_terminal_residue(std::string text);
 bool ends_at_pager_prompt(std::string_view text);
 
 /// With empty lines for the log messages that a console printed amid a configuration.
-std::string without_log_messages(std::string_view config);
+std::string without_log_messages(std::string text);
 
 }  // namespace trawl::ingest

@@ -2,26 +2,49 @@
 
 #include <cstdint>
 
+#include <algorithm>
+#include <array>
 #include "base/vectorize.h"
 
 namespace trawl::ingest {
 namespace {
 
-constexpr size_t kBlock = 512;
+constexpr size_t kBlock = 2048;
 
 /// Whether the word's first and last bytes are in their places for some start within a block.
 TRAWL_VECTORIZE bool may_start_in(const char* block, std::string_view word) noexcept {
   const char* lasts = block + word.size() - 1;
   const char first = word.front();
   const char last = word.back();
-  uint8_t found = 0;
+  uint8_t least = UINT8_MAX;
   for (size_t i = 0; i < kBlock; ++i) {
-    found |= static_cast<uint8_t>(block[i] == first) & static_cast<uint8_t>(lasts[i] == last);
+    least = std::min(least, static_cast<uint8_t>((block[i] ^ first) | (lasts[i] ^ last)));
   }
-  return found != 0;
+  return least == 0;
+}
+
+/// Whether a text has one of five bytes, which need not differ.
+TRAWL_VECTORIZE bool has_one_of(std::string_view text, std::array<char, 5> bytes) noexcept {
+  const auto [a, b, c, d, e] = bytes;
+  uint8_t least = UINT8_MAX;
+  for (const char byte : text) {
+    const auto unlike = [byte](char wanted) { return static_cast<uint8_t>(byte ^ wanted); };
+    least = std::min(least, std::min(std::min(unlike(a), unlike(b)),
+                                     std::min(std::min(unlike(c), unlike(d)), unlike(e))));
+  }
+  return least == 0;
 }
 
 }  // namespace
+
+bool contains_any(std::string_view text, std::string_view bytes) {
+  std::array<char, 5> wanted{};
+  for (size_t i = 0; i < wanted.size(); ++i) wanted[i] = bytes[std::min(i, bytes.size() - 1)];
+  for (size_t start = 0; start < text.size(); start += kBlock) {
+    if (has_one_of(text.substr(start, kBlock), wanted)) return true;
+  }
+  return false;
+}
 
 bool contains(std::string_view text, std::string_view word) {
   for (const size_t reach = kBlock + word.size() - 1; text.size() >= reach;

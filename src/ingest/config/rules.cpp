@@ -8,10 +8,15 @@ std::optional<NumberSet> Reading::vlans(const Statement& statement, std::string_
   return set;
 }
 
+void PatternTable::add(std::string_view pattern) {
+  const StatementPattern& added = patterns_.emplace_back(pattern);
+  for (size_t first = 0; first < candidates_.size(); ++first) {
+    if (added.may_start(first)) candidates_[first].push_back(patterns_.size() - 1);
+  }
+}
+
 std::optional<size_t> PatternTable::find(Match& match, std::string& complaint) const {
-  const std::string_view first = match.statement.words.peek();
-  for (size_t i = 0; i < patterns_.size(); ++i) {
-    if (!patterns_[i].may_start(first)) continue;
+  for (const size_t i : candidates_[StatementPattern::word_class(match.statement.words.peek())]) {
     if (patterns_[i].match(match, complaint) == StatementPattern::Fit::kYes) return i;
   }
   return std::nullopt;

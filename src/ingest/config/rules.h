@@ -30,7 +30,7 @@ inline void add_line(SourceLines& lines, uint32_t line) {
 /// The patterns of a table, without their actions.
 class PatternTable {
  public:
-  void add(std::string_view pattern) { patterns_.emplace_back(pattern); }
+  void add(std::string_view pattern);
 
   /// The index of the first that fits. With none, `complaint` is set if one fits but for a value.
   std::optional<size_t> find(Match& match, std::string& complaint) const;
@@ -40,6 +40,8 @@ class PatternTable {
 
  private:
   std::vector<StatementPattern> patterns_;
+  /// By StatementPattern::word_class of a statement's first word, those that may fit it.
+  std::array<std::vector<uint16_t>, StatementPattern::kWordClasses> candidates_;
 };
 
 /// A table of patterns, each with what to do on a match. The first that fits wins. A statement that

@@ -28,12 +28,14 @@ constexpr auto kValueKinds = std::to_array<ValueKind>({
     {"host", "an IP address or prefix"},
 });
 
-uint64_t first_letters_of(std::string_view choices) {
-  uint64_t letters = 0;
-  for (size_t i = 0; i < choices.size(); ++i) {
-    if (i == 0 || choices[i - 1] == '|') letters |= uint64_t{1} << (choices[i] & 63);
+uint64_t classes_of(std::string_view choices) {
+  uint64_t classes = 0;
+  while (!choices.empty()) {
+    const std::string_view word = choices.substr(0, choices.find('|'));
+    classes |= uint64_t{1} << StatementPattern::word_class(word);
+    choices.remove_prefix(std::min(word.size() + 1, choices.size()));
   }
-  return letters;
+  return classes;
 }
 
 std::string found_text(const Words& words, bool with_mask) {
@@ -71,10 +73,10 @@ StatementPattern::StatementPattern(std::string_view text) {
   }
   expect(slots <= std::tuple_size_v<decltype(Match::values)>, "room for a pattern's captures");
   for (size_t i = 0; i < steps_.size(); i += steps_[i].optional_steps) {
-    first_letters_ |= steps_[i].kind <= Step::kChoice ? first_letters_of(steps_[i].text) : ~0ULL;
+    first_classes_ |= steps_[i].kind <= Step::kChoice ? classes_of(steps_[i].text) : ~0ULL;
     if (steps_[i].optional_steps == 0) return;
   }
-  first_letters_ = ~0ULL;
+  first_classes_ = ~0ULL;
 }
 
 bool StatementPattern::take(const Step& step, Match& match) {

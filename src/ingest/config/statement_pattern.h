@@ -43,10 +43,17 @@ class StatementPattern {
  public:
   explicit StatementPattern(std::string_view text);
 
-  /// A quick test that is true of the first word of every statement that matches.
-  bool may_start(std::string_view word) const {
-    return word.empty() || (first_letters_ >> (word.front() & 63) & 1) != 0;
+  static constexpr size_t kWordClasses = 64;
+
+  /// Tells most keywords apart. Only the end of a statement has the class 0.
+  static size_t word_class(std::string_view word) {
+    if (word.empty()) return 0;
+    const auto byte = [](char c) -> size_t { return static_cast<uint8_t>(c); };
+    return 1 + (byte(word.front()) * 7 + byte(word.back()) * 3 + word.size()) % (kWordClasses - 1);
   }
+
+  /// True of the class of the first word of every statement that matches.
+  bool may_start(size_t first) const { return first == 0 || (first_classes_ >> first & 1) != 0; }
 
   enum class Fit : uint8_t { kNo, kMalformed, kYes };
 
@@ -78,7 +85,7 @@ class StatementPattern {
   static bool take(const Step& step, Match& match);
 
   std::vector<Step> steps_;
-  uint64_t first_letters_ = 0;
+  uint64_t first_classes_ = 0;
 };
 
 }  // namespace trawl::ingest

@@ -86,7 +86,7 @@ std::optional<IpSubnet> Words::take_prefix_or_host() {
 std::string Words::take_interface() {
   std::string name(take());
   const bool spaced = trailing_number(name).empty() && starts_with_digit(peek()) &&
-                      !parse_ip_address(peek()) && !cisco_spellings(name + '0').empty();
+                      !parse_ip_address(peek()) && has_cisco_family(name);
   return spaced ? name.append(take()) : name;
 }
 

@@ -12,6 +12,8 @@ namespace {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
+
 constexpr Constant kEthernet = "IF_ETHERNET";
 
 struct Family {
@@ -112,8 +114,13 @@ NameParts split(std::string_view name) {
   static const auto kIndex = index_families();
   const size_t end =
       std::ranges::find_if(name, [](char c) { return is_digit(c) || c == '.'; }) - name.begin();
-  const auto found = kIndex.find(lower_case(trim(name.substr(0, end))));
-  return {found == kIndex.end() ? nullptr : found->second, name.substr(end)};
+  // Names of one family come in a row.
+  thread_local std::pair<std::string, const Family*> last;
+  if (name.substr(0, end) != last.first) {
+    const auto found = kIndex.find(lower_case(trim(name.substr(0, end))));
+    last = {std::string(name.substr(0, end)), found == kIndex.end() ? nullptr : found->second};
+  }
+  return {last.second, name.substr(end)};
 }
 
 }  // namespace
@@ -121,21 +128,30 @@ NameParts split(std::string_view name) {
 std::string interface_key(std::string_view name) {
   const auto [family, position] = split(name);
   if (family == nullptr || position.empty()) return lower_case(name);
-  return lower_case(family->brief.empty() ? family->full : family->brief) += lower_case(position);
+  std::string key(family->brief.empty() ? family->full : family->brief);
+  key += position;
+  std::ranges::transform(key, key.begin(), lower);
+  return key;
 }
 
-std::vector<std::string> cisco_spellings(std::string_view name) {
+bool has_cisco_family(std::string_view name) {
+  const Family* family = split(name).family;
+  return family != nullptr && !family->brief.empty();
+}
+
+void for_each_cisco_spelling(std::string_view name,
+                             const std::function<void(std::string_view)>& visit) {
   const auto [family, position] = split(name);
-  if (family == nullptr || family->brief.empty() || position.empty()) return {};
-  std::vector<std::string> spellings;
-  const auto add = [&spellings, end = position](std::string_view start) {
-    spellings.push_back(std::string(start).append(end));
-    spellings.push_back(lower_case(spellings.back()));
+  if (family == nullptr || family->brief.empty() || position.empty()) return;
+  std::string spelling;
+  const auto add = [&, end = position](std::string_view start) {
+    visit(spelling.assign(start).append(end));
+    std::ranges::transform(spelling, spelling.begin(), lower);
+    visit(spelling);
   };
   add(family->full);
   add(family->brief);
   if (family == kFamilies.data()) add("Eth");
-  return spellings;
 }
 
 std::string_view parent_name(std::string_view name) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "ingest/model/constant.h"
 
@@ -11,9 +11,15 @@ namespace trawl::ingest {
 /// The same text for every spelling of one name: `Gi0/1`, `Gig 0/1` and `GigabitEthernet0/1`.
 std::string interface_key(std::string_view name);
 
-/// The long and the short form of a name in Cisco's style, each in lower case too. Empty for a name
-/// in any other style.
-std::vector<std::string> cisco_spellings(std::string_view name);
+/// Whether a name starts as one in Cisco's style does, such as `Gi` or `Vlan`.
+bool has_cisco_family(std::string_view name);
+
+inline constexpr size_t kMostCiscoSpellings = 6;
+
+/// Visits the long and the short form of a name in Cisco's style, each in lower case too. A name in
+/// any other style has none.
+void for_each_cisco_spelling(std::string_view name,
+                             const std::function<void(std::string_view)>& visit);
 
 /// `Gi0/1` for `Gi0/1.10`, and `ge-0/0/0` for `ge-0/0/0.0`. Empty for a name without a unit.
 std::string_view parent_name(std::string_view name);

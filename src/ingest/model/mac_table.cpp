@@ -1,6 +1,7 @@
 #include "ingest/model/mac_table.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <span>
 #include <tuple>
@@ -31,7 +32,8 @@ MacTable::Entry merge(std::span<const MacTable::Entry> repeats, MacTable& table)
 
 void MacTable::settle() {
   const auto before = [](const Entry& a, const Entry& b) { return key_of(a) < key_of(b); };
-  if (!std::ranges::is_sorted(entries, before)) std::ranges::stable_sort(entries, before);
+  if (std::ranges::adjacent_find(entries, std::not_fn(before)) == entries.end()) return;
+  std::ranges::stable_sort(entries, before);
   auto settled = entries.begin();
   for (auto first = entries.begin(), end = first; first != entries.end(); first = end) {
     while (end != entries.end() && key_of(*end) == key_of(*first)) ++end;

@@ -17,9 +17,6 @@ struct MacTable {
     uint32_t ports = 0;  ///< Which of `port_lists`.
     bool is_static = false;
     bool is_tunnelled = false;
-
-    /// Of MacEntrySourceType.
-    Constant source() const { return is_tunnelled ? "VXLAN" : "LOCAL"; }
   };
 
   /// Sorts the entries, and makes one of those with the same address and VLAN: it has the ports of

@@ -37,14 +37,16 @@ Word table_record(RouteTable& table, bool v6, const Interfaces& interfaces, Aren
     alone.push_back(list.word);
   }
   std::vector<Word> entries;
+  const RowMaker make("IpEntry", {"prefix", "nextHops"}, arena);
   table.for_each(v6, [&](const IpSubnet& prefix, std::span<const uint32_t> hops) {
-    RecordBuilder entry("IpEntry", arena);
-    if (hops.size() == 1) {
-      entry.set("nextHops", alone[hops.front()]);
-    } else {
-      entry.set_each("nextHops", hops, [&](uint32_t hop) { return boxed_items(alone[hop])[0]; });
+    Word list = alone[hops.front()];
+    if (hops.size() > 1) {
+      const NewWords several = allocate_list(arena, hops.size());
+      std::ranges::transform(hops, several.parts.begin(),
+                             [&](uint32_t hop) { return boxed_items(alone[hop])[0]; });
+      list = several.word;
     }
-    entries.push_back(entry.set("prefix", make_subnet(arena, prefix)).build());
+    entries.push_back(make({make_subnet(arena, prefix), list}));
   });
   return RecordBuilder("IpUnicast", arena).set_list("ipEntries", entries).build();
 }

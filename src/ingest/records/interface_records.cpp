@@ -65,12 +65,16 @@ class InterfaceRecords {
     }
     std::vector<Word> records;
     records.reserve(ports.size());
-    for (const Interface* port : ports) records.push_back(iface(*port, relatives_[port]));
+    const Relatives none;
+    for (const Interface* port : ports) {
+      const auto found = relatives_.find(port);
+      records.push_back(iface(*port, found != relatives_.end() ? found->second : none));
+    }
     return records;
   }
 
  private:
-  RecordBuilder record(std::string_view type) { return {type, arena_}; }
+  RecordBuilder record(SchemaName type) { return {type, arena_}; }
 
   Word iface(const Interface& port, const Relatives& relatives) {
     RecordBuilder iface = record("Iface");
@@ -113,7 +117,7 @@ class InterfaceRecords {
 
   void set_common_fields(RecordBuilder& target, const Interface& interface, bool enabled) {
     target.set_text("name", interface.name)
-        .set_texts("aliases", aliases(interface))
+        .set("aliases", aliases(interface))
         .set_known_text("description", interface.description)
         .set_constant("adminStatus", enabled ? "UP" : "DOWN")
         .set_constant("operStatus", interface.oper_status);
@@ -124,16 +128,19 @@ class InterfaceRecords {
                            .build());
   }
 
-  std::vector<std::string> aliases(const Interface& interface) const {
-    std::vector<std::string> names{interface.name};
-    const auto add = [&](const std::vector<std::string>& spellings) {
-      for (const std::string& spelling : spellings) {
-        if (std::ranges::count(names, spelling) == 0) names.push_back(spelling);
-      }
+  Word aliases(const Interface& interface) {
+    if (std::exchange(aliased_, &interface) == &interface) return aliases_;
+    Word* const words =
+        arena_.allocate<Word>(1 + kMostCiscoSpellings + interface.other_spellings.size());
+    size_t count = 0;
+    const auto add = [&](std::string_view name) {
+      const auto is_name = [&](Word known) { return bytes_of(known) == name; };
+      if (std::none_of(words, words + count, is_name)) words[count++] = make_bytes(arena_, name);
     };
-    if (cisco_names_) add(cisco_spellings(interface.name));
-    add(interface.other_spellings);
-    return names;
+    add(interface.name);
+    if (cisco_names_) for_each_cisco_spelling(interface.name, add);
+    for (const std::string& spelling : interface.other_spellings) add(spelling);
+    return aliases_ = make_list(arena_, {words, count});
   }
 
   void set_address_holder(RecordBuilder& iface, const Interface& port, const Relatives& relatives) {
@@ -229,6 +236,12 @@ class InterfaceRecords {
   }
 
   Word ip_info(const Interface& interface, bool v6) {
+    const auto is_of_family = [v6](const auto& each) { return each.address.v6 == v6; };
+    const bool is_blank = interface.gateway_addresses.empty() && interface.fhrp_groups.empty() &&
+                          interface.multicast_mode.empty() &&
+                          std::ranges::none_of(interface.addresses, is_of_family) &&
+                          std::ranges::none_of(interface.neighbors, is_of_family);
+    if (is_blank) return kNull;
     std::vector<IpSubnet> shared;
     shared.reserve(interface.gateway_addresses.size());
     for (const IpSubnet& each : interface.gateway_addresses) {
@@ -242,10 +255,7 @@ class InterfaceRecords {
     set_addresses(info, "fhrpAddresses", shared, v6);
     info.set_each("neighbors", interface.neighbors, [&](const ArpEntry& entry) {
       if (entry.address.v6 != v6) return kNull;
-      return record("ArpEntry")
-          .set_address("ip", entry.address)
-          .set("linkLayerAddress", static_cast<Word>(entry.mac.bits))
-          .build();
+      return arp_entry_({make_address(arena_, entry.address), static_cast<Word>(entry.mac.bits)});
     });
     if (!interface.fhrp_groups.empty()) {
       info.set("fhrp", record("IfaceFhrp")
@@ -256,11 +266,14 @@ class InterfaceRecords {
     return info.set_constant("multicastMode", v6 ? "" : interface.multicast_mode).build();
   }
 
-  void set_addresses(RecordBuilder& info, std::string_view field,
-                     const std::vector<IpSubnet>& addresses, bool v6) {
+  void set_addresses(RecordBuilder& info, SchemaName field, const std::vector<IpSubnet>& addresses,
+                     bool v6) {
     std::set<IpAddress> seen;
+    const auto repeats = [&](const IpAddress& address) {
+      return addresses.size() > 1 && !seen.insert(address).second;
+    };
     info.set_each(field, addresses, [&](const IpSubnet& each) {
-      if (each.address.v6 != v6 || !seen.insert(each.address).second) return kNull;
+      if (each.address.v6 != v6 || repeats(each.address)) return kNull;
       return record(v6 ? "Ipv6Address" : "Ipv4Address")
           .set_address("ip", each.address)
           .set("prefixLength", each.length)
@@ -304,6 +317,9 @@ class InterfaceRecords {
   bool cisco_names_;
   uint32_t first_line_;
   Arena& arena_;
+  RowMaker arp_entry_{"ArpEntry", {"ip", "linkLayerAddress"}, arena_};
+  const Interface* aliased_ = nullptr;  ///< A port and its own subinterface come in a row.
+  Word aliases_ = kNull;
   std::unordered_map<const Interface*, Relatives> relatives_;
 };
 

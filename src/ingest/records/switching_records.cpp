@@ -85,14 +85,16 @@ Word mac_table_record(const DeviceModel& model, Arena& arena) {
     });
     port_lists.push_back(names.empty() ? kNull : list.word);
   }
+  static const Word kStatic = constant_of("MacEntryType", "STATIC");
+  static const Word kDynamic = constant_of("MacEntryType", "DYNAMIC");
+  static const Word kTunnelled = constant_of("MacEntrySourceType", "VXLAN");
+  static const Word kLocal = constant_of("MacEntrySourceType", "LOCAL");
+  const RowMaker make("MacEntry", {"macAddress", "vlan", "interfaces", "entryType", "sourceType"},
+                      arena);
   const auto entry = [&](const MacTable::Entry& each) {
-    return RecordBuilder("MacEntry", arena)
-        .set("macAddress", static_cast<Word>(each.address.bits))
-        .set_number("vlan", each.vlan)
-        .set("interfaces", port_lists[each.ports])
-        .set_constant("entryType", each.is_static ? "STATIC" : "DYNAMIC")
-        .set_constant("sourceType", each.source())
-        .build();
+    return make({static_cast<Word>(each.address.bits),
+                 each.vlan ? make_integer(arena, *each.vlan) : kNull, port_lists[each.ports],
+                 each.is_static ? kStatic : kDynamic, each.is_tunnelled ? kTunnelled : kLocal});
   };
   return RecordBuilder("NetworkInstanceFdb", arena)
       .set_each("macEntries", model.mac_table.entries, entry)

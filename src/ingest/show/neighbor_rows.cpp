@@ -123,7 +123,12 @@ RowSink arp_sink(Target& target) {
     if (!address || !mac || mac->bits == 0) return;
     Interface* interface =
         row.has("interface") ? target.interface(row) : interface_towards(target, row, *address);
-    if (interface != nullptr) interface->neighbors.push_back({*address, *mac});
+    if (interface == nullptr) return;
+    // Part by part, since a copy of the whole would wait for the parts to reach the cache.
+    ArpEntry& entry = interface->neighbors.emplace_back();
+    entry.address.v6 = address->v6;
+    entry.address.bits = address->bits;
+    entry.mac = *mac;
   };
 }
 

@@ -4,11 +4,11 @@
 
 namespace trawl::ingest::show {
 
-std::optional<int64_t> Row::number(Field field) const {
+std::optional<int64_t> Row::read_number(Field field) const {
   return read(field, parse_integer, "a number");
 }
 
-std::optional<IpAddress> Row::address(Field field) const {
+std::optional<IpAddress> Row::read_address(Field field) const {
   const auto without_zone = [](std::string_view text) {
     std::optional<IpAddress> address = parse_ip_address(text);
     if (!address) address = parse_ip_address(text.substr(0, text.find_first_of("%+")));
@@ -30,10 +30,6 @@ std::optional<IpSubnet> Row::subnet(Field field) const {
   return read(field, parse, "an address with a prefix length");
 }
 
-std::optional<MacAddress> Row::mac(Field field) const {
-  return read(field, parse_mac_address, "a MAC address");
-}
-
 void Row::report(Field field, std::string_view complaint) const {
   std::string_view value = (*this)[field];
   // A heading's field comes again with each row beneath it.
@@ -46,12 +42,6 @@ void Row::report(Field field, std::string_view complaint) const {
     if (const size_t found = text.find(value); found != text.npos) value = text.substr(found);
   }
   problems_.at(value, reason);
-}
-
-void Row::rewind(size_t mark) {
-  for (; undo_.size() > mark; undo_.pop_back()) {
-    values_[undo_.back().first.index()] = undo_.back().second;
-  }
 }
 
 }  // namespace trawl::ingest::show

@@ -7,6 +7,7 @@
 #include "ingest/model/problems.h"
 #include "ingest/show/field.h"
 #include "value/address.h"
+#include "value/address_bits.h"
 
 namespace trawl::ingest::show {
 
@@ -27,10 +28,21 @@ class Row {
     return result;
   }
 
-  std::optional<int64_t> number(Field field) const;
-  std::optional<IpAddress> address(Field field) const;
+  std::optional<int64_t> number(Field field) const {
+    return has(field) ? read_number(field) : std::nullopt;
+  }
+  [[gnu::always_inline]] std::optional<IpAddress> address(Field field) const {
+    if (const std::optional<uint32_t> bits = parse_ipv4((*this)[field]))
+      return IpAddress{false, *bits};
+    return has(field) ? read_address(field) : std::nullopt;
+  }
   std::optional<IpSubnet> subnet(Field field) const;
-  std::optional<MacAddress> mac(Field field) const;
+  [[gnu::always_inline]] std::optional<MacAddress> mac(Field field) const {
+    const int64_t bits = mac_bits((*this)[field]);
+    if (bits >= 0) return MacAddress{static_cast<uint64_t>(bits)};
+    if (has(field)) report(field, "is not a MAC address");
+    return std::nullopt;
+  }
 
   /// Reports "`value` `complaint`" at the field's line.
   void report(Field field, std::string_view complaint) const;
@@ -41,12 +53,19 @@ class Row {
     values_[field.index()] = value;
   }
   size_t mark() const { return undo_.size(); }
-  void rewind(size_t mark);
+  void rewind(size_t mark) {
+    for (; undo_.size() > mark; undo_.pop_back()) {
+      values_[undo_.back().first.index()] = undo_.back().second;
+    }
+  }
   void make_permanent() { undo_.clear(); }
 
   size_t indent = 0;  ///< Of the line that began the entry.
 
  private:
+  std::optional<int64_t> read_number(Field field) const;
+  std::optional<IpAddress> read_address(Field field) const;
+
   const Capture& capture_;
   Problems& problems_;
   mutable size_t reports_ = 0;

@@ -1,13 +1,13 @@
 #include "ingest/show/row_pattern.h"
 
 #include "base/blanks.h"
+#include "base/error.h"
 
 namespace trawl::ingest::show {
 
 class RowPattern::Compiler {
  public:
-  Compiler(std::string_view source, RowPattern& pattern)
-      : rest_(source), pattern_(pattern), steps_(pattern.steps_) {}
+  Compiler(std::string_view source, RowPattern& pattern) : rest_(source), pattern_(pattern) {}
 
   void compile() {
     const bool flush = take('^');
@@ -16,10 +16,12 @@ class RowPattern::Compiler {
     add(Op::kAccept);
     for (size_t at = add(Op::kReject); at-- > 0;) {
       steps_[at].first = first_of(at);
-      steps_[at].op == Op::kFork ? find_ways(at) : find_onward(at);
+      steps_[at].op == Op::kFork ? find_ways(at) : find_next(at);
     }
     if (!indented) pattern_.first_[0] = steps_[0].first;
     if (!flush) pattern_.first_[1] = steps_[0].first;
+    if (steps_[0].op == Op::kLiteral) pattern_.second_ = steps_[0].text[1];
+    pattern_.steps_ = std::make_shared<const std::vector<Step>>(std::move(steps_));
   }
 
  private:
@@ -145,12 +147,16 @@ class RowPattern::Compiler {
     }
   }
 
-  void find_onward(size_t at) {
+  void find_next(size_t at) {
     Step& step = steps_[at];
+    if (step.op == Op::kAccept || step.op == Op::kReject) return;
     size_t next = past_jumps(step.op == Op::kJump ? at : at + 1);
-    step.takes_blanks = steps_[next].op == Op::kBlanks;
+    const Step& after = steps_[next];
+    step.ends_pattern = after.op == Op::kAccept || after.op == Op::kEnd ||
+                        (after.op == Op::kConstant && after.ends_pattern);
+    step.takes_blanks = after.op == Op::kBlanks;
     if (step.takes_blanks) next = past_jumps(next + 1);
-    step.onward = next - at;
+    step.next = &steps_[next];
   }
 
   size_t past_jumps(size_t at) const {
@@ -160,7 +166,7 @@ class RowPattern::Compiler {
 
   std::string_view rest_;
   RowPattern& pattern_;
-  std::vector<Step>& steps_;
+  std::vector<Step> steps_;
   size_t cells_ = 0;
 };
 
@@ -180,16 +186,27 @@ class RowPattern::Matcher {
  private:
   static constexpr size_t kNoMatch = std::string_view::npos;
   static constexpr int64_t kStepsPerByte = 200;
+  static constexpr size_t kMostChoices = 64;
+
+  /// An alternative that is still to be tried.
+  struct Choice {
+    const Step* step;
+    size_t at;
+    size_t taken;
+  };
 
   bool follow(const Step* step, size_t at) {
-    while (at != kNoMatch) {
+    std::array<Choice, kMostChoices> choices;  // NOLINT(*-member-init): set before they are read.
+    Choice* open = choices.data();
+    for (;;) {
       // The commonest steps are tested for in their usual order, which a processor predicts better
       // than the jump of a switch.
       if (step->op == Op::kFork) {
         step = steps_ + step->ways[ahead(at)];
         if (step->op == Op::kFork) {
-          if (attempt(step + 1, at)) return true;
-          step = steps_ + step->number;
+          expect(open != choices.end(), "room for a pattern's open choices");
+          *open++ = {steps_ + step->number, at, taken_.size()};
+          ++step;
           continue;
         }
       }
@@ -199,15 +216,21 @@ class RowPattern::Matcher {
         at = keep(*step, at, step->shape({text_.data() + at, text_.size() - at}));
       } else if (step->op == Op::kAccept) {
         return true;
-      } else if (step->op == Op::kText) {
-        return text(step, at);
+      } else if (step->op == Op::kText && !step->ends_pattern) {
+        if (text(step, at)) return true;
+        at = kNoMatch;
       } else if (step->op != Op::kJump) {
         at = advance(*step, at);
       }
       if (step->takes_blanks && at != kNoMatch) at = after_blanks(at);
-      step += step->onward;
+      step = step->next;
+      if (at != kNoMatch) continue;
+      if (open == choices.data() || --budget_ <= 0) return false;
+      --open;
+      step = open->step;
+      at = open->at;
+      taken_.resize(open->taken);
     }
-    return false;
   }
 
   size_t ahead(size_t at) const {
@@ -221,6 +244,10 @@ class RowPattern::Matcher {
       case Op::kBlanks: return after_blanks(at);
       case Op::kReject: return kNoMatch;
       case Op::kWord: return keep(step, at, word_size(rest, *after(&step)));
+      case Op::kText:
+        if (rest.size() < step.number) return kNoMatch;
+        if (step.field) taken_.add(step.field, trim(rest));
+        return text_.size();
       case Op::kCell:
       case Op::kClipped: return cell(step, at);
       case Op::kConstant: taken_.add(step.field, step.text); return at;
@@ -279,18 +306,11 @@ class RowPattern::Matcher {
     return step;
   }
 
-  bool ends_pattern(const Step* step) const {
-    while (step->op == Op::kConstant) step = after(step);
-    return step->op == Op::kAccept || step->op == Op::kEnd;
-  }
-
   bool text(const Step* step, size_t at) {
     const Step* next = after(step);
     const size_t slot = taken_.size();
     if (step->field) taken_.add(step->field, {});
-    const bool to_end = ends_pattern(next);
-    for (size_t end = std::max(at + step->number, to_end ? text_.size() : 0);
-         end <= text_.size() && budget_ > 0; ++end) {
+    for (size_t end = at + step->number; end <= text_.size() && budget_ > 0; ++end) {
       if (next->op == Op::kLiteral) {
         const size_t found = std::min(text_.find(next->text, end), text_.size());
         budget_ -= static_cast<int64_t>(found - end);
@@ -312,11 +332,11 @@ class RowPattern::Matcher {
 
 RowPattern::RowPattern(std::string_view source) { Compiler(source, *this).compile(); }
 
-bool RowPattern::matches(const Line& line, TakenList& taken) const {
+bool RowPattern::follows(const Line& line, TakenList& taken) const {
   // A line of a table is never this long, and some shapes look at all of what is left.
   constexpr size_t kLongestLine = size_t{16} << 10;
-  return may_match(line.start()) && line.text.size() <= kLongestLine &&
-         Matcher(steps_.data(), line, taken).attempt(steps_.data(), line.indent);
+  return line.text.size() <= kLongestLine &&
+         Matcher(steps_->data(), line, taken).attempt(steps_->data(), line.indent);
 }
 
 }  // namespace trawl::ingest::show

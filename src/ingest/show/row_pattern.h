@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "ingest/show/field.h"
 #include "ingest/show/shapes.h"
 
@@ -79,7 +80,11 @@ class RowPattern {
   bool may_match(size_t start) const { return first_[start / kBytes][start % kBytes]; }
 
   /// `taken` is empty before, and again after a failure.
-  bool matches(const Line& line, TakenList& taken) const;
+  bool matches(const Line& line, TakenList& taken) const {
+    const char second = line.indent + 1 < line.text.size() ? line.text[line.indent + 1] : '\0';
+    return (second_ == '\0' || second == second_) && may_match(line.start()) &&
+           follows(line, taken);
+  }
 
  private:
   enum class Op : uint8_t {
@@ -105,9 +110,10 @@ class RowPattern {
   struct Step {
     Op op;
     std::optional<Field> field;
-    bool takes_blanks = false;  ///< Whether it does the work of a kBlanks that follows it, too.
-    uint32_t onward = 0;        ///< How far the next step is, past those blanks and any jumps.
-    size_t number = 0;          ///< The step to go to, or a cell's column.
+    bool takes_blanks = false;   ///< Whether it does the work of a kBlanks that follows it, too.
+    const Step* next = nullptr;  ///< Past those blanks and any jumps.
+    bool ends_pattern = false;   ///< Whether nothing that follows it takes any text.
+    size_t number = 0;           ///< The step to go to, or a cell's column.
     Shape shape = nullptr;
     std::string text;
     Ahead first;  ///< What a match from here may start with.
@@ -118,8 +124,11 @@ class RowPattern {
   class Compiler;
   class Matcher;
 
-  std::vector<Step> steps_;
+  bool follows(const Line& line, TakenList& taken) const;
+
+  std::shared_ptr<const std::vector<Step>> steps_;
   std::array<Ahead, 2> first_;  ///< Of a line that is not indented, and of one that is.
+  char second_ = '\0';          ///< The second byte of every match, if that is known.
 };
 
 }  // namespace trawl::ingest::show

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include "base/hash.h"
 #include "base/number_text.h"
 #include "ingest/model/interface_name.h"
@@ -54,11 +55,12 @@ class MacSink {
       is_static_ = is_among(type_, "static* system permanent secure* self s sl se p");
     }
     const Ports ports = ports_in(row["ports"]);
-    model_.mac_table.entries.push_back({.address = *mac,
-                                        .vlan = vlan_of(row),
-                                        .ports = ports.list,
-                                        .is_static = is_static_,
-                                        .is_tunnelled = ports.has_tunnel});
+    MacTable::Entry& entry = model_.mac_table.entries.emplace_back();
+    entry.address = *mac;
+    if (const std::optional<int64_t> vlan = vlan_of(row)) entry.vlan = *vlan;
+    entry.ports = ports.list;
+    entry.is_static = is_static_;
+    entry.is_tunnelled = ports.has_tunnel;
   }
 
  private:
@@ -80,7 +82,7 @@ class MacSink {
     return ports;
   }
 
-  std::optional<int64_t> vlan_of(const Row& row) const {
+  [[gnu::always_inline]] std::optional<int64_t> vlan_of(const Row& row) const {
     if (!row.has("name")) return parse_integer(row["vlan"]);
     const auto found = vlan_by_name_.find(row["name"]);
     if (found == vlan_by_name_.end()) return std::nullopt;
@@ -89,7 +91,7 @@ class MacSink {
 
   DeviceModel& model_;
   std::map<std::string_view, int64_t> vlan_by_name_;
-  std::unordered_map<std::string, Ports, TextHash, std::equal_to<>> ports_;
+  boost::unordered_flat_map<std::string, Ports, TextHash, std::equal_to<>> ports_;
   std::string type_;  ///< Of the last row, which is mostly that of the next.
   bool is_static_ = false;
 };

@@ -32,7 +32,7 @@ class TextReader {
   }
 
  private:
-  const Rule* match(std::string_view line) {
+  [[gnu::always_inline]] const Rule* match(std::string_view line) {
     if (line.empty()) return nullptr;
     taken_.resize(0);
     indent_ = line.size() - trim_start(line).size();
@@ -44,7 +44,7 @@ class TextReader {
     return nullptr;
   }
 
-  const std::vector<const Rule*>& candidates(const RowPattern::Line& line) {
+  [[gnu::always_inline]] const std::vector<const Rule*>& candidates(const RowPattern::Line& line) {
     std::optional<std::vector<const Rule*>>& rules = by_start_[line.start()];
     if (rules) return *rules;
     rules.emplace();
@@ -93,7 +93,7 @@ class TextReader {
     }
   }
 
-  void store(bool replace) {
+  [[gnu::always_inline]] void store(bool replace) {
     for (const auto& [field, text] : taken_) {
       if (!field) {
         open(level_ == kHeading ? kEntry : kItem);

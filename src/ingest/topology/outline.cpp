@@ -32,22 +32,30 @@ const IpAddress& ip_of(const Outline::Address& address) { return address.subnet.
 
 }  // namespace
 
-Outline::Outline(std::string device_name, const DeviceModel& model)
+void Outline::add_port(const Interface& interface, std::string_view port) {
+  if (ports_.empty() || ports_.back() != port) ports_.emplace_back(port);
+  const uint32_t number = ports_.size() - 1;
+  port_labels_.emplace_back(name_label(interface.name), number);
+  if (interface.mac) port_labels_.emplace_back(mac_label(*interface.mac), number);
+  if (!interface.description.empty()) {
+    port_labels_.emplace_back(description_label(interface.description), number);
+  }
+  for (const auto* heard : {&interface.cdp, &interface.lldp}) {
+    for (const DiscoveredNeighbor& neighbor : *heard) {
+      sightings.push_back({std::string(port), neighbor.device, neighbor.port});
+    }
+  }
+}
+
+Outline::Outline(std::string device_name, const DeviceModel& model, bool with_cables)
     : name(std::move(device_name)), hostname(model.hostname), domain(model.domain) {
+  size_t address_count = 0;
+  for (const Interface& each : model.interfaces) address_count += each.addresses.size();
+  addresses.reserve(address_count);
   for (const Interface& each : model.interfaces) {
-    const std::string_view port = place_of(model.interfaces, each).iface;
-    if (ports_.empty() || ports_.back() != port) ports_.emplace_back(port);
-    const uint32_t number = ports_.size() - 1;
-    port_labels_.emplace_back(name_label(each.name), number);
-    if (each.mac) port_labels_.emplace_back(mac_label(*each.mac), number);
-    if (!each.description.empty())
-      port_labels_.emplace_back(description_label(each.description), number);
-    for (const IpSubnet& subnet : each.addresses)
+    if (with_cables) add_port(each, place_of(model.interfaces, each).iface);
+    for (const IpSubnet& subnet : each.addresses) {
       addresses.push_back(address_of(subnet, each, model));
-    for (const auto* heard : {&each.cdp, &each.lldp}) {
-      for (const DiscoveredNeighbor& neighbor : *heard) {
-        sightings.push_back({std::string(port), neighbor.device, neighbor.port});
-      }
     }
   }
   for (const auto& [vrf_name, vrf] : model.vrfs) {
@@ -57,9 +65,10 @@ Outline::Outline(std::string device_name, const DeviceModel& model)
     }
   }
   std::ranges::sort(port_labels_);
-  std::ranges::sort(addresses, {}, [](const Address& each) {
+  const auto order = [](const Address& each) {
     return std::tie(ip_of(each), each.vrf, each.enabled, each.interface);
-  });
+  };
+  if (!std::ranges::is_sorted(addresses, {}, order)) std::ranges::sort(addresses, {}, order);
   const auto same = [](const Address& a, const Address& b) {
     return ip_of(a) == ip_of(b) && a.vrf == b.vrf && a.enabled == b.enabled;
   };

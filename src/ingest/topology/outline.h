@@ -31,7 +31,8 @@ struct Outline {
   };
 
   Outline() = default;
-  Outline(std::string device_name, const DeviceModel& model);
+  /// Ports are of use only `with_cables`, which is whether any device may have sightings.
+  Outline(std::string device_name, const DeviceModel& model, bool with_cables);
 
   /// The port that a neighbour means by a name in any spelling, a MAC address or a description.
   /// Null if there is not exactly one.
@@ -47,6 +48,8 @@ struct Outline {
   std::vector<Sighting> sightings;
 
  private:
+  void add_port(const Interface& interface, std::string_view port);
+
   std::vector<std::string> ports_;
   std::vector<std::pair<uint64_t, uint32_t>>
       port_labels_;  ///< A label's hash and its port; in order.

@@ -19,6 +19,12 @@ constexpr int kExpectedRouterId = 64;
 
 }  // namespace
 
+bool has_peers(const DeviceModel& model) {
+  return !model.ospf_neighbors.empty() || std::ranges::any_of(model.vrfs, [](const auto& each) {
+    return each.second.bgp && !each.second.bgp->neighbors.empty();
+  });
+}
+
 Topology::Topology(std::vector<Outline> devices)
     : devices_(std::move(devices)), cables_(find_cables(devices_)) {
   for (uint32_t i = 0; i < devices_.size(); ++i) {

@@ -6,6 +6,9 @@
 
 namespace trawl::ingest {
 
+/// Whether a device has BGP or OSPF neighbours, which only the topology can name.
+bool has_peers(const DeviceModel& model);
+
 /// What joins the devices of a snapshot: cables, and who owns which address. Immutable.
 class Topology {
  public:

@@ -112,7 +112,7 @@ std::vector<std::string> model_lines(DeviceModel& model) {
   for (const auto& [id, vlan] : model.vlans) lines.add("vlan", id, vlan.name, vlan.members);
   for (const MacTable::Entry& entry : model.mac_table.entries) {
     lines.add("mac", entry.address, entry.vlan, entry.is_static ? "static" : "",
-              model.mac_table.port_lists[entry.ports], entry.is_tunnelled ? entry.source() : "");
+              model.mac_table.port_lists[entry.ports], entry.is_tunnelled ? "VXLAN" : "");
   }
   for (const OspfNeighbor& peer : model.ospf_neighbors) {
     lines.add("ospf", peer.interface, peer.router_id, peer.address, peer.role,
