@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/plural.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/loading.h"
@@ -45,6 +46,21 @@ void save_report(const output::Report& report, ReportFormat format, const std::s
   local_files().create(path).write_at(0, text);
 }
 
+/// A check that the user chose, and that could judge no device, must not pass for a success. The
+/// whole library always has some that do not apply.
+ExitStatus status_without_violations(const output::Report& report, const Settings& settings) {
+  const auto is_library = [](const std::string& path) {
+    return path == "@trawl/checks" || path == "@trawl/reports";
+  };
+  const bool whole_library =
+      !settings.expression && std::ranges::all_of(settings.files, is_library);
+  const size_t blind = report.count(output::Verdict::kNoData);
+  if (blind == 0 || whole_library || settings.allow_no_data) return kSuccess;
+  print_error("no device had the data for " + count_of(blind, "check") +
+              "; capture it, or give --allow-no-data");
+  return status_for(Error::Kind::kInput);
+}
+
 }  // namespace
 
 ExitStatus check_command(const Settings& settings) {
@@ -73,7 +89,7 @@ ExitStatus check_command(const Settings& settings) {
   }
   ExitStatus worst = report.count(output::Verdict::kFailed) > 0 ? kFound : kSuccess;
   for (const Error::Kind failure : checker.failures()) worst = std::max(worst, status_for(failure));
-  return worst;
+  return worst == kSuccess ? status_without_violations(report, settings) : worst;
 }
 
 }  // namespace trawl::cli

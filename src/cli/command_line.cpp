@@ -108,6 +108,8 @@ void add_secrets_flag(CLI::App& command, Settings& settings) {
 
 void declare_check(CLI::App& command, Settings& settings) {
   add_query_options(command, settings, "Query files, or folders of them; by default, the library");
+  command.add_flag("--allow-no-data", settings.allow_no_data,
+                   "Succeed even if no device has the data for a check that is named");
   add(command, "-f,--format", "FORMAT",
       "table (the default), csv, json, jsonl, markdown, junit, sarif or html",
       [&](const std::string& text) { settings.report_format = parse_report_format(text); });

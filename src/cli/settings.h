@@ -45,6 +45,7 @@ struct Settings {
   std::vector<std::pair<output::ReportFormat, std::string>> report_files;
   std::optional<size_t> most_rows;
   bool show_secrets = false;
+  bool allow_no_data = false;
   bool list_checks = false;
   bool exit_code = false;
   std::string target;  ///< What to find.

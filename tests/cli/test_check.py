@@ -119,9 +119,18 @@ class Check(ProgramTest):
         own = """export hasData(d) = d.name == "bad";
                  foreach d in network.devices select {violation: false}"""
         self.assertRegex(
-            self.trawl("check", "-s", "net", "-e", own)[0],
+            self.trawl("check", "-s", "net", "-e", own, "--allow-no-data")[0],
             r"(?s)NO DATA.*0 of 3 devices had the data; 1 failed backup.*1 had no data",
         )
+
+    def test_a_named_check_that_judges_no_device_is_no_success(self):
+        self.write("net/r1.cfg", "hostname r1\n")
+        blind = ("check", "-s", "net", "@trawl/checks/bgp-sessions-down")
+        out, err = self.trawl(*blind, status=4)
+        self.assertIn("NO DATA", out)
+        self.assertIn("no device had the data for 1 check", err)
+        self.trawl(*blind, "--allow-no-data")
+        self.trawl(*blind, self.write("all.nqe", CONFIG_LINES), status=1)
 
     def test_secrets_are_masked_in_every_format(self):
         self.write("net/r1.cfg", "hostname r1\n" + SECRET_LINES)
