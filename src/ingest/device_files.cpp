@@ -34,6 +34,7 @@ std::vector<FilePart> parts_of(const FileCaptures& read, const FilePart& whole) 
     part.host = host;
     part.recognised = read.recognised;
     part.is_show_output = read.is_show_output;
+    part.is_log = part.is_log || !capture.host.empty();
     part.has_config = part.has_config || capture.is_good_config();
     std::string hostname = capture.is_good_config() ? configured_hostname(capture.text) : "";
     if (!hostname.empty()) part.hostname = std::move(hostname);

@@ -18,6 +18,7 @@ constexpr std::string_view kEvolved = "junos_os_evolved";
 
 constexpr auto kCpeNames = std::to_array<CpeName>({
     {"arista", "eos", "ARISTA_EOS"},
+    {"cisco", "adaptive_security_appliance", "ASA"},
     {"cisco", "adaptive_security_appliance_software", "ASA"},
     {"cisco", "ios", "IOS"},
     {"cisco", "ios_xe", "IOS_XE"},

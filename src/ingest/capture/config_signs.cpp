@@ -33,17 +33,18 @@ bool looks_like_config(std::string_view text) {
       R"((?:ip|ipv6) (?:route|access-list|prefix-list) |(?:ntp server|snmp-server|logging host) |)"
       R"(set (?:version|system|interfaces|protocols|groups|deviceconfig|network|security) |)"
       R"(config (?:system|firewall|router) |/?configure\b|iface \S+ inet|/(?:ip|interface) \w|)"
-      R"([a-z][^\n"]* \{ *$))");
+      R"(nv set \w|- set: *$|[a-z][^\n"]* \{ *$))");
   return RE2::PartialMatch(text, kConfigLine);
 }
 
 std::string configured_hostname(std::string_view config) {
-  static const std::array<RE2, 5> kForms = {
+  static const std::array<RE2, 6> kForms = {
       R"((?m)^(?:hostname|switchname|sysname) +"?([^\s";]+))",
       R"((?m)^set (?:system host-name|deviceconfig system hostname) +['"]?([^\s'";]+))",
       R"((?m)^ {4}host-name +"?([^\s";]+))",
       R"((?m)^\s+(?:set hostname|host-?name) +"?([^\s";]+))",
       R"((?m)^(?:\s+system(?: \{)?\s+|/configure (?:\{ )?system )name +"([^\n"]+))",
+      R"((?m)^(?:nv set system hostname|net add hostname| {6}hostname:) +['"]?([^\s'"]+))",
   };
   std::string name;
   for (const RE2& form : kForms) {

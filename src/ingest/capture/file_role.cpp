@@ -115,7 +115,9 @@ FileRole unknown_role(std::string_view path) {
 FileRole file_role(std::string_view path) {
   static const RE2 kPrefixed(
       R"((?i)(.+?)[-_. ]+((?:sh|show)[-_ ].+|(?:running|startup)[-_]config))");
-  const std::string_view stem = stem_of(path);
+  // NVUE keeps a whole configuration under this name.
+  const bool is_nvue = file_name(path) == "startup.yaml";
+  const std::string_view stem = is_nvue ? "config" : stem_of(path);
   FileRole role = unknown_role(path);
   const std::string folder = role.site;
   role.command = command_named(stem);
@@ -135,7 +137,7 @@ FileRole file_role(std::string_view path) {
       role.site = folder_of(folder);
     }
   }
-  role.reason = reason_to_skip(path, !role.command.empty());
+  if (!is_nvue) role.reason = reason_to_skip(path, !role.command.empty());
   if (!role.reason.empty()) role.kind = FileRole::Kind::kNotDeviceData;
   return role;
 }

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include <re2/re2.h>
 #include "base/decode_text.h"
 #include "base/file_system.h"
 #include "ingest/capture/command.h"
@@ -56,10 +57,43 @@ bool is_placed(const FilePart& part) {
 
 std::string path_of(const FileRole& role) { return join_path(role.site, role.label); }
 
+/// Whether a folder's name says what it holds, or when, rather than whose it is.
+bool is_general(std::string_view name) {
+  static const RE2 kGeneral(
+      R"((?i)(?:(?:log|session|capture|output|backup|terminal|console|putty|securecrt|ssh|cli|device|raw|data|pre|post|before|after|check)s?|[-_. :T\d])*)");
+  return RE2::FullMatch(name, kGeneral);
+}
+
+/// The folders that hold logs of just one host, in files that are not named for it, and no other
+/// device's files. Only the folder's name then says which device that is.
+std::unordered_set<std::string> find_log_folders(std::span<const FilePart> parts) {
+  std::unordered_map<std::string, std::string_view> hosts;
+  for (const FilePart& part : parts) {
+    if (part.is_log && !is_placed(part)) hosts.emplace(part.role->site, part.hostname);
+  }
+  if (hosts.empty()) return {};
+  for (const FilePart& part : parts) {
+    const auto own = hosts.find(part.role->site);
+    const bool is_other =
+        own != hosts.end() && part.recognised &&
+        (is_placed(part) || part.hostname != own->second ||
+         lower_case(part.role->label).find(lower_case(part.hostname)) != std::string::npos);
+    if (is_other) hosts.erase(own);
+    for (std::string above = part.role->site; above.find('/') != above.npos;) {
+      hosts.erase(above.erase(above.rfind('/')));
+    }
+  }
+  std::unordered_set<std::string> folders;
+  for (const auto& [folder, host] : hosts) {
+    if (!is_general(file_name(device_folder(folder)))) folders.insert(folder);
+  }
+  return folders;
+}
+
 /// Configurations found devices; all else joins one if it can.
 class Grouper {
  public:
-  explicit Grouper(std::span<const FilePart> parts) {
+  explicit Grouper(std::span<const FilePart> parts) : log_folders_(find_log_folders(parts)) {
     for (const FilePart& part : parts) {
       if (is_placed(part)) add_placed(part);
       if (!is_placed(part) && part.has_config) ++configs_in_folder_[part.role->site];
@@ -78,6 +112,10 @@ class Grouper {
     for (const FilePart& part : parts) {
       if (!is_placed(part) && !part.has_config) add_output(part);
     }
+    for (Group& group : groups_) {
+      if (group.has_folder || !log_folders_.contains(group.site)) continue;
+      give_folder(group, std::string(device_folder(group.site)));
+    }
   }
 
   std::deque<Group>& groups() { return groups_; }
@@ -86,6 +124,21 @@ class Grouper {
  private:
   Group& found(const FilePart& part) {
     return groups_.emplace_back(Group{.site = part.role->site, .label = part.role->label});
+  }
+
+  static void give_folder(Group& group, const std::string& folder) {
+    group.has_folder = true;
+    group.label = file_name(folder);
+    group.site = folder.substr(0, folder.size() - group.label.size());
+  }
+
+  /// The only device with a part's host name, unless each of the two has a folder of logs.
+  Group* namesake_of(const FilePart& part) const {
+    Group* group = anywhere_.find(part.hostname);
+    const bool apart = group != nullptr && log_folders_.contains(part.role->site) &&
+                       log_folders_.contains(group->site) &&
+                       device_folder(group->site) != device_folder(part.role->site);
+    return apart ? nullptr : group;
   }
 
   void add_placed(const FilePart& part) {
@@ -143,9 +196,7 @@ class Grouper {
       // Files that are named for the device may as well lie in a site's folder.
       const std::string label = lower_case(output.role->label);
       if (folder.empty() || label.starts_with(lower_case(group.label))) return;
-      group.has_folder = true;
-      group.label = file_name(folder);
-      group.site = folder.substr(0, folder.size() - group.label.size());
+      give_folder(group, folder);
     }
   }
 
@@ -164,7 +215,7 @@ class Grouper {
     const std::string host_path = join_path(part.role->site, part.hostname);
     if (group == nullptr && part.host.empty()) group = by_label_.find(path_of(*part.role));
     if (group == nullptr && !part.hostname.empty()) group = by_hostname_.find(host_path);
-    if (group == nullptr && !part.hostname.empty()) group = anywhere_.find(part.hostname);
+    if (group == nullptr && !part.hostname.empty()) group = namesake_of(part);
     if (group == nullptr) {
       group = &found(part);
       if (!part.hostname.empty()) by_hostname_.add(host_path, *group);
@@ -172,6 +223,7 @@ class Grouper {
     group->add(part);
   }
 
+  std::unordered_set<std::string> log_folders_;
   std::deque<Group> groups_;
   std::unordered_map<std::string, Group*> placed_;
   std::unordered_map<std::string, size_t> configs_in_folder_;

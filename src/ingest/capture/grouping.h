@@ -17,6 +17,7 @@ struct FilePart {
   std::string host;      ///< The Capture::host that it is made of; empty if it is the whole file.
   std::string hostname;  ///< From its configuration, or else from its prompts.
   bool has_config = false;
+  bool is_log = false;          ///< Whether it has prompts.
   bool recognised = true;       ///< See FileCaptures.
   bool is_show_output = false;  ///< The same.
 };

@@ -45,7 +45,7 @@ constexpr auto kConfigLines = std::to_array<Clue>({
     {"PAN_OS", R"(set (?:deviceconfig|mgt-config|rulebase) |\s*(?:deviceconfig|mgt-config) \{)"},
     {"F5", R"((?:ltm (?:virtual|pool|node)|net (?:self|vlan)|sys global-settings) .*\{)"},
     {"NOKIA", R"(/?configure (?:\{|system |router |port )|echo "System Configuration")"},
-    {"CUMULUS", R"(frr version \S+\+cl|(?:auto|iface) swp\d|nv set |net add )"},
+    {"CUMULUS", R"(frr version \S+\+cl|(?:auto|iface) swp\d|nv set |- set: *$|net add )"},
     {"LINUX", R"(frr (?:version|defaults) |iface \S+ inet)"},
     // VyOS and EdgeOS only look like Junos.
     {"UNKNOWN", R"((?:set interfaces|   ) (?:ethernet eth\d|loopback lo\b))"},
@@ -54,7 +54,8 @@ constexpr auto kConfigLines = std::to_array<Clue>({
     {"NXOS", R"(version \d+\.\d+\(\d.*Bios|vdc \S+ id \d|boot (?:nxos|kickstart) |feature \w)"},
     {"ARISTA_EOS", R"(transceiver qsfp default-mode|service routing protocols model |no aaa root)"},
     {"ARISTA_EOS", R"(management api |vrf instance |daemon TerminAttr|.*boot system .*\.swi)"},
-    {"IOS_XR", R"(interface (?:MgmtEth|Bundle-Ether)\d|end-policy| ipv4 address \d)"},
+    {"IOS_XR",
+     R"(interface (?:MgmtEth|Bundle-Ether)\d|end-policy|(?:interface \S+)? ipv4 address \d)"},
     {"IOS_XE", R"(version (?:1[6-9]|2\d)\.\d+ *$|platform (?:qfp|punt-keepalive) )"},
     {"IOS", R"(version 1[0-5]\.\d+ *$|boot-start-marker|Current configuration : \d)"},
     {"NXOS", R"(version \d+\.\d+\(\d|vrf context |interface mgmt0|switchname )"},

@@ -1,8 +1,11 @@
 #include "ingest/cisco/config.h"
 
+#include "ingest/capture/text_search.h"
 #include "ingest/cisco/config_acls.h"
 #include "ingest/cisco/config_asa.h"
 #include "ingest/cisco/config_bgp.h"
+#include "ingest/cisco/config_formal.h"
+#include "ingest/cisco/config_groups.h"
 #include "ingest/cisco/config_interfaces.h"
 #include "ingest/cisco/config_ospf.h"
 #include "ingest/cisco/config_routes.h"
@@ -60,7 +63,7 @@ void read_vlans(Config& config, Match& m) {
 }
 
 void report_formal(Config& config, Match& m) {
-  config.reading.report(m.statement, "the `formal` form is not read; use `show running-config`");
+  config.reading.report(m.statement, "the `formal` form is read only on IOS XR; give --os");
 }
 
 const Rules<Config>& top_level_rules() {
@@ -110,8 +113,6 @@ const Rules<Config>& top_level_rules() {
        [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
       {"[ip] domain name {word} $", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
       {"dns domain {word}", [](Config& c, Match& m) { c.reading.model.domain = m.word(); }},
-      {"apply-group",
-       [](Config& c, Match& m) { c.reading.report(m.statement, "this group is not applied"); }},
       {"end $", [](Config& c, Match&) { c.ended = true; }},
       {"line", [](Config& c, Match&) { c.has_lines = true; }},
       // These only end a block that is not indented.
@@ -153,6 +154,12 @@ void add_default_gateway(const Config& config) {
   config.reading.model.vrf(kDefaultVrf).static_routes.add(IpSubnet{}, hop);
 }
 
+/// Not `show running-config interface` or the like.
+bool is_whole_nxos_dump(std::string_view text) {
+  return contains(text, "!Command: show running-config\n") ||
+         contains(text, "!Command: show startup-config\n");
+}
+
 bool is_cut_off(const Config& config, std::string_view text) {
   const Constant os = config.reading.model.os;
   if (os == "ASA") return is_cut_off_on_asa(text);
@@ -168,8 +175,10 @@ void read_config(std::string_view text, Reading& reading) {
   const Constant os = reading.model.os;
   const std::optional<std::string> joined = join_wrapped_lines(text);
   if (joined) text = *joined;
-  StatementTree tree(
+  std::vector<pattern::TreeLine> lines = pattern::read_tree_lines(
       os == "ARISTA_EOS" ? pattern::ConfigStyle::kArista : pattern::ConfigStyle::kCisco, text);
+  if (os == "IOS_XR") lines = apply_groups(unfold_formal_lines(lines), reading.problems);
+  StatementTree tree(std::move(lines));
   nest_flat_blocks(tree, os);
   Config config{reading};
   tree.root().for_each_child([&](const Statement& each) { read_top_level(config, each); });
@@ -181,6 +190,10 @@ void read_config(std::string_view text, Reading& reading) {
   if (os == "ASA") read_asa_routes(reading, tree.root());
   add_default_gateway(config);
   reading.cut_off = is_cut_off(config, text);
+  if (os == "NXOS" && !reading.cut_off && !config.has_lines && is_whole_nxos_dump(text)) {
+    reading.problems.overall(
+        "this may be cut off: NX-OS prints `line vty` near the end, and there is none");
+  }
 }
 
 }  // namespace trawl::ingest::cisco

@@ -68,7 +68,7 @@ bool resembles_address(std::string_view name) {
 void read_neighbor(Process& process, Match& m) {
   if (const std::optional<IpAddress> address = parse_peer_address(m.word())) {
     PeerSettings& neighbor = process.peers.neighbor(process.vrf, *address);
-    neighbor.lines.push_back(m.statement.line);
+    add_block_lines(neighbor.lines, m.statement);
     return read_peer(process.reading, neighbor, m.tail());
   }
   if (resembles_address(m.word())) {

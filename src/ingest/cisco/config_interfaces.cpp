@@ -146,8 +146,6 @@ void read_setting(Port& port, const Statement& statement) {
       {"glbp {word} ip $"},
       {"glbp {word} ip {host}",
        [](Port& p, Match& m) { p.self.gateway_addresses.push_back(m.prefix(1)); }},
-      {"apply-group",
-       [](Port& p, Match& m) { p.reading.report(m.statement, "this group is not applied"); }},
   };
   Statement setting = statement;
   // The lines of an EOS profile start with this word.
@@ -184,7 +182,7 @@ void InterfaceReader::read_block(const Statement& block) {
   for (const std::string& name : *names) {
     Interface& interface = reading_.model.interfaces[name];
     if (interface.lines.empty()) interface.name = name;
-    interface.lines.push_back(block.line);
+    add_block_lines(interface.lines, block);
     if (absent) interface.oper_status = "NOT_PRESENT";
     if (switched) interface.layer = "L2";
     if (!vrf.empty() && vrf != kDefaultVrf) interface.vrf = vrf;

@@ -18,7 +18,7 @@ std::span<const Command> ios_commands() {
       {"interfaces status", kInterfaces, interface_status},
       {"etherchannel summary", kInterfaces, aggregates},
       {"bundle", kInterfaces, aggregates},
-      {"standby all? brief?", kHsrp, gateways},
+      {"standby vlan? all? brief?", kHsrp, gateways},
       {"hsrp brief? detail?", kHsrp, gateways},
       {"vrrp all? brief? detail?", kVrrp, gateways},
       {"vlan switch? id? brief?", kVlans, vlans},

@@ -137,6 +137,8 @@ Rules gateways() {
       {kItem,
        "<Virtual IP<v4|v6|> address is|Link-Local Virtual IPv6 address is|"
        "Secondary virtual IP address|Hot standby IP address is> {address}"},
+      {kItem, "Secondary VIP{section=secondary}"},
+      {kItem, "_{address}${section=secondary}", "secondary"},
       {kIgnored, "Interface "},
       {kWrapped, "^{:port}$"},
       {kEntry, "{interface} <{:name} |>{group} <~ |>" + state + " <<~ |>{address}< (~|>$|>"},

@@ -34,10 +34,36 @@ JsonScopes switchports_json() {
            "trunk_vlans=trunk_vlans"}};
 }
 
+// Older releases list the interfaces' VRFs beside them, in the same order.
+constexpr std::string_view kIpInterface =
+    "interface=intf-name vrf=vrf-name-out vrf=#TABLE_vrf/ROW_vrf/vrf-name-out admin=admin-state "
+    "oper=proto-state";
+
+JsonScopes ipv4_interfaces_json() {
+  return {{"TABLE_intf/ROW_intf",
+           kIpInterface,
+           {{".", "address=prefix length=masklen borrowed=?unnum-intf"},
+            {"TABLE_secondary_address/ROW_secondary_address", "address=prefix1 length=masklen1"}}}};
+}
+
+JsonScopes ipv6_interfaces_json() {
+  return {{"TABLE_intf/ROW_intf",
+           kIpInterface,
+           {{"TABLE_addr?/ROW_addr?/addr", "address=."},
+            {"TABLE_sec_addr/ROW_sec_addr", "address=sec-prefix"}}}};
+}
+
 JsonScopes hsrp_json() {
+  // A group of IPv6 has a `sh_vip` too, which means nothing.
   return {{"TABLE_grp_detail/ROW_grp_detail",
-           "interface=sh_if_index group=sh_group_num state=sh_group_state address=sh_vip "
-           "address=sh_vip_v6"}};
+           "interface=sh_if_index group=sh_group_num state=sh_group_state type=sh_group_type",
+           {{".", "address=sh_vip_v6 address=sh_vip"},
+            {"TABLE_grp_vip_sec/ROW_grp_vip_sec", "address=sh_vip_sec"}}}};
+}
+
+JsonScopes vrrp_json() {
+  return {{"TABLE_vrrp_group/ROW_vrrp_group",
+           "interface=sh_if_index group=sh_group_id state=sh_group_state address=sh_vip_addr"}};
 }
 
 JsonScopes vlans_json() {
@@ -84,7 +110,7 @@ JsonScopes arp_json() {
 
 JsonScopes mac_json() {
   return {{"TABLE_mac_address/ROW_mac_address",
-           "mac=disp_mac_addr vlan=disp_vlan type=disp_type ports=disp_port"}};
+           "mac=disp_mac_addr vlan=disp_vlan type=disp_is_static type=disp_type ports=disp_port"}};
 }
 
 JsonScopes routes_json() {
@@ -113,7 +139,8 @@ std::span<const Command> nxos_commands() {
       {"inventory all?", kInventory, inventory, inventory_json},
       {"vrf all? detail? interface?", kVrfs, vrfs, vrfs_json},
       {"interfaces", kInterfaces, interfaces, interfaces_json},
-      {"ip? ipv6? interfaces", kInterfaces, ip_interfaces},
+      {"ip interfaces", kInterfaces, ip_interfaces, ipv4_interfaces_json},
+      {"ipv6 interfaces", kInterfaces, ip_interfaces, ipv6_interfaces_json},
       {"ip interfaces brief", kInterfaces, interface_brief},
       {"interfaces switchport", kInterfaces, switchports, switchports_json},
       {"interfaces trunk", kInterfaces, trunks},
@@ -121,7 +148,7 @@ std::span<const Command> nxos_commands() {
       {"interfaces status", kInterfaces, interface_status},
       {"port channel summary", kInterfaces, aggregates},
       {"hsrp all? brief? detail?", kHsrp, gateways, hsrp_json},
-      {"vrrp detail?", kVrrp, gateways},
+      {"vrrp detail?", kVrrp, gateways, vrrp_json},
       {"vlan id? brief?", kVlans, vlans, vlans_json},
       {"cdp neighbors detail", kCdp, cdp_detail, cdp_json},
       {"cdp neighbors", kCdp, cdp_summary, cdp_json},

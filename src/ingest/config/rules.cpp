@@ -1,4 +1,5 @@
 #include "ingest/config/rules.h"
+#include <algorithm>
 
 namespace trawl::ingest {
 
@@ -6,6 +7,12 @@ std::optional<NumberSet> Reading::vlans(const Statement& statement, std::string_
   std::optional<NumberSet> set = parse_vlans(list);
   if (!set) report(statement, "expected a list of VLANs from 1 to 4094");
   return set;
+}
+
+void add_block_lines(SourceLines& lines, const Statement& block) {
+  lines.push_back(block.line);
+  if (std::ranges::count(block.beneath, block.line, &Statement::line) == 0) return;
+  for (const Statement& each : block.beneath) add_line(lines, each.line);
 }
 
 void PatternTable::add(std::string_view pattern) {

@@ -27,6 +27,9 @@ inline void add_line(SourceLines& lines, uint32_t line) {
   if (lines.empty() || lines.back() != line) lines.push_back(line);
 }
 
+/// For a block's heading. One that was unfolded from flat lines is not above them in the text.
+void add_block_lines(SourceLines& lines, const Statement& block);
+
 /// The patterns of a table, without their actions.
 class PatternTable {
  public:

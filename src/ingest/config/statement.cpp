@@ -4,8 +4,10 @@
 
 namespace trawl::ingest {
 
-StatementTree::StatementTree(pattern::ConfigStyle style, std::string_view text) {
-  std::vector<pattern::TreeLine> lines = pattern::read_tree_lines(style, text);
+StatementTree::StatementTree(pattern::ConfigStyle style, std::string_view text)
+    : StatementTree(pattern::read_tree_lines(style, text)) {}
+
+StatementTree::StatementTree(std::vector<pattern::TreeLine> lines) {
   std::erase_if(lines, [](const pattern::TreeLine& line) { return line.text.starts_with('#'); });
   std::vector<size_t> starts{0};
   starts.reserve(lines.size() + 1);

@@ -25,6 +25,7 @@ class StatementTree {
  public:
   /// Lines that start with `#` are left out. Throws an Error if lines nest too deeply.
   StatementTree(pattern::ConfigStyle style, std::string_view text);
+  explicit StatementTree(std::vector<pattern::TreeLine> lines);
   StatementTree(const StatementTree&) = delete;
   StatementTree& operator=(const StatementTree&) = delete;
 

@@ -5,6 +5,8 @@
 #include "base/number_text.h"
 #include "ingest/cisco/config.h"
 #include "ingest/config/name_ranges.h"
+#include "ingest/frr/bridge.h"
+#include "ingest/frr/nvue.h"
 #include "ingest/model/interface_name.h"
 
 namespace trawl::ingest::frr {
@@ -141,28 +143,11 @@ void read_stanza(Reading& reading, Bridges& bridges, const Statement& heading,
   }
 }
 
-/// A port of a VLAN-aware bridge has the bridge's VLANs, unless it names its own.
-void settle_bridge(DeviceModel& model, const Interface& bridge,
-                   const std::vector<std::string>& ports) {
-  const Switchport shared = bridge.switchport.value_or(Switchport());
-  const NumberSet declared = shared.trunk_vlans.value_or(NumberSet());
-  for (const NumberRange range : declared.ranges()) {
-    for (uint32_t id = range.first; id <= range.last; ++id) model.vlans[id];
-  }
-  for (const std::string& name : ports) {
-    Switchport& port = model.interfaces[name].switched();
-    port.mode = port.access_vlan ? "ACCESS" : "TRUNK";
-    if (!port.native_vlan) port.native_vlan = shared.native_vlan.value_or(1);
-    if (!port.trunk_vlans) port.trunk_vlans = declared;
-  }
-}
-
 /// Options need not be indented, so a stanza lasts until a line of these.
 constexpr std::string_view kEndsStanza =
     "iface|auto|allow-hotplug|source|source-directory|mapping|frr|hostname|interface|router|line|!";
 
-void read_interfaces_file(std::string_view text, Reading& reading) {
-  const StatementTree tree(pattern::ConfigStyle::kPlain, text);
+void read_interfaces_file(const StatementTree& tree, Reading& reading) {
   const std::span<const Statement> all = tree.root().beneath;
   const auto ends = [](const Statement& each) { return is_one_of(each.words.peek(), kEndsStanza); };
   Bridges bridges;
@@ -180,10 +165,10 @@ void read_interfaces_file(std::string_view text, Reading& reading) {
     if (each.type == "IF_BRIDGE") each.switchport.reset();
   }
   const auto unread = std::ranges::find_if(all, [](const Statement& each) {
-    return is_one_of(each.words.peek(), "nv|net") && is_one_of(each.words.peek(1), "set|add");
+    return each.words.peek() == "net" && each.words.peek(1) == "add";
   });
   if (unread != all.end()) {
-    reading.report(*unread, "NVUE and NCLU commands are not modelled; add frr.conf and interfaces");
+    reading.report(*unread, "NCLU commands are not modelled; add frr.conf and interfaces");
   }
 }
 
@@ -191,7 +176,9 @@ void read_interfaces_file(std::string_view text, Reading& reading) {
 
 void read_config(std::string_view text, Reading& reading) {
   cisco::read_config(text, reading);
-  read_interfaces_file(text, reading);
+  const StatementTree tree(pattern::ConfigStyle::kPlain, text);
+  read_interfaces_file(tree, reading);
+  read_nvue(tree, reading);
 }
 
 }  // namespace trawl::ingest::frr

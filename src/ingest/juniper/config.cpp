@@ -1,9 +1,11 @@
 #include "ingest/juniper/config.h"
 
+#include "ingest/capture/text_search.h"
 #include "ingest/config/brace_reader.h"
 #include "ingest/juniper/config_filters.h"
 #include "ingest/juniper/config_inheritance.h"
 #include "ingest/juniper/config_interfaces.h"
+#include "ingest/juniper/config_references.h"
 #include "ingest/juniper/config_routing.h"
 
 namespace trawl::ingest::juniper {
@@ -60,7 +62,14 @@ void read_config(std::string_view text, Reading& reading) {
   apply_interface_ranges(tree, reading);
   apply_groups(tree);
   Config config{reading};
-  tree.for_each_statement([&](const Statement& statement) { rules().apply(config, statement); });
+  // Only the whole of a configuration starts with its version.
+  const bool may_be_cut = text.starts_with("set version ") || contains(text, "\nset version ");
+  MissingSections missing(reading);
+  tree.for_each_statement([&](const Statement& statement) {
+    rules().apply(config, statement);
+    if (may_be_cut) missing.read(statement);
+  });
+  missing.finish();
   config.interfaces.finish();
   config.routing.finish();
   config.filters.finish();

@@ -171,7 +171,8 @@ Rules mac_table() {
 }
 
 Rules routes() {
-  const std::string entry = "<<*|+|#|\\@>|<-|>{inactive=yes}>[{code:word}/";
+  const std::string entry =
+      "<<*|+|#>|\\@{backup=yes}{installed=yes}|<-|>{inactive=yes}>[{code:word}/";
   return {
       {kItem, "_<\\> |><to {next_hop} |Local |>via {interface:word}<, <Push|Swap> {labels}|>"},
       // Labels and VPN prefixes come here too; the sink passes over their tables.

@@ -215,8 +215,9 @@ void read_group(const Row& row, Target& target, FhrpGroup::Protocol protocol) {
   const std::optional<int64_t> id = row.number("group");
   Interface* interface = id ? target.interface(row) : nullptr;
   if (interface == nullptr || !id) return;
-  const std::optional<IpAddress> address = row.address("address");
-  const bool v6 = address ? address->v6 : is_among(row["type"], "ipv6") || target.request.v6;
+  std::optional<IpAddress> address = row.address("address");
+  if (address && !address->v6 && is_among(row["type"], "v6")) address.reset();
+  const bool v6 = address ? address->v6 : is_among(row["type"], "ipv6 v6") || target.request.v6;
   FhrpGroup& group = interface->fhrp_group(protocol, v6, *id);
   update(group.state, meaning_of(row["state"], kFhrpStates));
   if (address && std::ranges::count(group.addresses, *address) == 0) {

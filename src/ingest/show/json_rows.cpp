@@ -5,6 +5,7 @@
 #include <deque>
 #include <span>
 
+#include <map>
 #include "base/blanks.h"
 #include "ingest/show/values.h"
 
@@ -60,7 +61,7 @@ std::vector<Step> steps_of(std::string_view path) {
 struct Source {
   Field field;
   std::string_view constant;
-  char mark;  ///< `!`, `?` or a blank.
+  char mark;  ///< `!`, `?`, `#` or a blank.
   std::vector<Step> path;
 };
 
@@ -71,7 +72,7 @@ struct Scope {
     for (std::string_view rest = scope.fields, pair; !(pair = take_token(rest)).empty();) {
       const size_t equals = pair.find('=');
       const std::string_view from = pair.substr(equals + 1);
-      const char mark = from[0] == '!' || from[0] == '?' ? from[0] : ' ';
+      const char mark = from[0] == '!' || from[0] == '?' || from[0] == '#' ? from[0] : ' ';
       sources.push_back({Field::named(pair.substr(0, equals)),
                          from.starts_with('\'') ? from.substr(1) : "", mark,
                          steps_of(from.substr(mark == ' ' ? 0 : 1))});
@@ -101,6 +102,26 @@ std::optional<element> follow(element value, std::span<const Step> path) {
   return data.error() == simdjson::SUCCESS ? data.value_unsafe() : value;
 }
 
+void gather(element value, std::span<const Step> path, std::deque<element>& found) {
+  if (simdjson::dom::array items; value.get(items) == simdjson::SUCCESS) {
+    for (const element item : items) gather(item, path, found);
+  } else if (path.empty()) {
+    found.push_back(value);
+  } else if (value.at_key(path.front().key).get(value) == simdjson::SUCCESS) {
+    gather(value, path.subspan(1), found);
+  }
+}
+
+/// The answer itself, if NX-API or eAPI put it in an envelope.
+element unwrapped(element document) {
+  for (const char* path : {"/ins_api/outputs/output/body", "/result/body", "/result/0"}) {
+    simdjson::dom::object body;
+    if (document.at_pointer(path).get(body) == simdjson::SUCCESS)
+      return document.at_pointer(path).value_unsafe();
+  }
+  return document;
+}
+
 /// False, which NX-OS writes as a text, or an empty text.
 bool is_no(element value) {
   if (value.is_bool()) return !value.get_bool().value_unsafe();
@@ -110,7 +131,8 @@ bool is_no(element value) {
 
 class JsonReader {
  public:
-  JsonReader(Row& row, const RowSink& sink) : row_(row), sink_(sink) {}
+  JsonReader(element document, Row& row, const RowSink& sink)
+      : document_(document), row_(row), sink_(sink) {}
 
   /// Returns whether there was any row.
   bool read(element value, std::span<const Scope> scopes) {
@@ -160,7 +182,8 @@ class JsonReader {
 
   std::string_view text_of(element within, const Source& source) {
     if (!source.constant.empty()) return source.constant;
-    const std::optional<element> value = follow(within, source.path);
+    const std::optional<element> value =
+        source.mark == '#' ? next_beside(source) : follow(within, source.path);
     const bool is_false = !value || is_no(*value);
     if (source.mark == '?') return value ? "true" : "";
     if (source.mark == '!') return is_false ? "true" : "";
@@ -173,8 +196,20 @@ class JsonReader {
     return std::abs(real) < kLargest ? number(static_cast<int64_t>(real)) : "";
   }
 
+  std::optional<element> next_beside(const Source& source) {
+    auto [found, added] = beside_.try_emplace(&source);
+    std::deque<element>& values = found->second;
+    if (added) gather(document_, source.path, values);
+    if (values.empty()) return std::nullopt;
+    const element next = values.front();
+    values.pop_front();
+    return next;
+  }
+
   std::string_view number(int64_t value) { return numbers_.emplace_back(std::to_string(value)); }
 
+  element document_;
+  std::map<const Source*, std::deque<element>> beside_;  ///< The values that are still to come.
   Row& row_;
   const RowSink& sink_;
   std::deque<std::string> numbers_;
@@ -223,8 +258,11 @@ void read_json_rows(std::string_view text, const JsonScopes& scopes, Row& row, P
     element document;
     if (parser.parse(source.data(), source.size()).get(document) != simdjson::SUCCESS) {
       problems.at(source, "the JSON that starts here is malformed or cut off, and was not read");
-    } else if (!JsonReader(row, sink).read(document, compiled) &&
-               !is_empty_answer(document, compiled)) {
+      continue;
+    }
+    document = unwrapped(document);
+    if (!JsonReader(document, row, sink).read(document, compiled) &&
+        !is_empty_answer(document, compiled)) {
       problems.at(source, "the JSON that starts here is not in a known form, and was not read");
     }
   }

@@ -14,7 +14,8 @@ struct JsonScope {
   std::string_view path;
   /// With blanks between them, and the first that has a value wins: `field=path`,
   /// `field='constant`, `field=?path`, which is set if the path is there, and `field=!path`, which
-  /// is set if it is missing or false. The path `.` is the value.
+  /// is set if it is missing or false. The path `.` is the value. `field=#path` is from
+  /// a table at the top of the document, whose nth row goes with this scope's.
   std::string_view fields;
   std::vector<JsonScope> beneath = {};
 };

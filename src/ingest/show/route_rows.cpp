@@ -120,6 +120,12 @@ class RouteSink {
     const std::optional<IpSubnet> prefix = prefix_of(row);
     if (!prefix) return;
     read_hop(row);
+    // Junos gathers the ways of several routes, which it lists just before, under this name.
+    if (row["code"] != "Multipath") {
+      last_route_ = {row["prefix"], hop_.protocol};
+    } else if (last_route_.first == row["prefix"]) {
+      hop_.protocol = last_route_.second;
+    }
     if (!has_hop && hop_.type.empty()) {
       // Host bits are the sign of a line that was cut off within its length.
       if (prefix->address != prefix->first())
@@ -200,6 +206,7 @@ class RouteSink {
   std::string vrf_;
   RouteTable* table_ = nullptr;
   std::map<std::string, Origin, std::less<>> origins_;
+  std::pair<std::string_view, Constant> last_route_;  ///< Its prefix and protocol.
   NextHop hop_;  ///< Used again for each row, so that none allocates.
 };
 

@@ -52,7 +52,7 @@ class MacSink {
     if (!mac) return;
     if (row["type"] != type_) {
       type_ = row["type"];
-      is_static_ = is_among(type_, "static* system permanent secure* self s sl se p");
+      is_static_ = is_among(type_, "static* enabled system permanent secure* self s sl se p");
     }
     const Ports ports = ports_in(row["ports"]);
     MacTable::Entry& entry = model_.mac_table.entries.emplace_back();

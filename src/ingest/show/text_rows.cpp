@@ -12,6 +12,18 @@ std::string_view trim_end(std::string_view line) {
   return line;
 }
 
+/// How far all of a text was moved to the right, as when it is pasted into a ticket. Devices
+/// themselves indent some tables a little.
+size_t margin_of(std::string_view text) {
+  constexpr size_t kNarrowest = 4;
+  size_t margin = SIZE_MAX;
+  while (!text.empty() && margin >= kNarrowest) {
+    const std::string_view line = trim_end(take_line(text));
+    if (!line.empty()) margin = std::min(margin, line.size() - trim_start(line).size());
+  }
+  return margin >= kNarrowest ? margin : 0;
+}
+
 class TextReader {
  public:
   TextReader(const Rules& rules, Row& row, Problems& problems, const RowSink& sink)
@@ -19,8 +31,9 @@ class TextReader {
 
   bool read(std::string_view text) {
     bool matched = false;
-    while (!text.empty()) {
+    for (const size_t margin = margin_of(text); !text.empty();) {
       std::string_view line = trim_end(take_line(text));
+      line.remove_prefix(std::min(margin, line.size()));
       const Rule* rule = match(line);
       if (rule == nullptr) continue;
       matched = true;

@@ -246,9 +246,67 @@ TEST(IosConfig, OnlyADeviceThatDoesNotRouteUsesItsDefaultGateway) {
   EXPECT_NE(routes("ip routing\n"), "0.0.0.0/0");
 }
 
-TEST(XrConfig, TheFormalFormIsReported) {
-  EXPECT_THAT(ConfiguredDevice("IOS_XR", "interface Loopback0 ipv4 address 10.0.0.1/32\n").notes(),
-              ElementsAre(HasSubstr("`formal` form is not read")));
+TEST(XrConfig, ReadsTheFormalForm) {
+  const ConfiguredDevice r("", R"(hostname r1
+interface Loopback0 description vrf of nobody
+interface Loopback0 ipv4 address 10.0.0.1 255.255.255.255
+interface GigabitEthernet0/0/0/0 vrf red
+interface GigabitEthernet0/0/0/0 ipv4 address 10.0.1.1 255.255.255.0
+ipv4 access-list edge 10 permit ipv4 10.0.0.0/8 any
+router static vrf red address-family ipv4 unicast 10.9.0.0/16 10.0.1.2
+router ospf 1 area 7 interface Loopback0 cost 5
+router bgp 1 neighbor-group up remote-as 2
+router bgp 1 neighbor 10.0.0.2 use neighbor-group up
+router bgp 1 neighbor 10.0.0.2 address-family ipv4 unicast
+router hsrp interface GigabitEthernet0/0/0/0 address-family ipv4 hsrp 3 address 10.0.1.9
+)");
+  EXPECT_EQ(r["platform.os"], "OS.IOS_XR");
+  EXPECT_EQ(r[kIpv4 + "addresses.ip"], "10.0.0.1 10.0.1.1");
+  EXPECT_EQ(r[kIpv4 + "fhrpAddresses.ip"], "10.0.1.9");
+  EXPECT_EQ(r["interfaces.subinterfaces.networkInstanceName"], "default red");
+  EXPECT_EQ(r["interfaces.sourceLines"], "[1, 2] [3, 4]");
+  EXPECT_EQ(r["aclEntries.name"], "edge");
+  EXPECT_THAT(r[kRoutes + "prefix"], HasSubstr("10.9.0.0/16"));
+  EXPECT_THAT(r[kAreas + "id"], HasSubstr("7"));
+  EXPECT_EQ(r[kPeers + "peerAS"], "2 null null");
+  EXPECT_THAT(r.notes(), ElementsAre());
+}
+
+TEST(XrConfig, AppliesGroups) {
+  const ConfiguredDevice r("IOS_XR", R"(group jumbo
+ interface 'Gig.*'
+  mtu 9014
+ router bgp '.*'
+  neighbor '10\..*'
+   remote-as 2
+end-group
+group small
+ interface '.*'
+  mtu 1414
+end-group
+apply-group jumbo
+interface GigabitEthernet0/0/0/0
+interface GigabitEthernet0/0/0/1
+ mtu 2014
+interface GigabitEthernet0/0/0/2
+ apply-group small missing
+interface GigabitEthernet0/0/0/3
+ exclude-group jumbo
+interface TenGigE0/0/0/4
+router bgp 1
+ neighbor 10.0.0.2
+)");
+  EXPECT_EQ(r["interfaces.mtu"], "9000 2000 1400 null null");
+  EXPECT_EQ(r[kPeers + "peerAS"], "2");
+  EXPECT_THAT(r.notes(), ElementsAre("17: there is no group missing to apply"));
+}
+
+TEST(NxosConfig, WithoutItsLastBlocksIsReportedButKept) {
+  const std::string start = "!Command: show running-config\nfeature bgp\ninterface Ethernet1/1\n";
+  const ConfiguredDevice cut("", start);
+  EXPECT_THAT(cut.notes(), ElementsAre(HasSubstr("may be cut off")));
+  EXPECT_THAT(cut["snapshotInfo.result"], HasSubstr("completed"));
+  EXPECT_THAT(ConfiguredDevice("", start + "line vty\n").notes(), ElementsAre());
 }
 
 TEST(AsaConfig, GivesInterfacesAndRoutes) {

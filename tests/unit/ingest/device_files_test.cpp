@@ -133,6 +133,16 @@ TEST_F(DeviceFilesTest, DevicesThatShareAHostnameAreAllKept) {
   EXPECT_THAT(notes_of(load()).at(0), EndsWith("also called Switch, so this one is named a"));
 }
 
+TEST_F(DeviceFilesTest, AFolderOfOneHostsLogsNamesItsDevice) {
+  folder_.write("oslo/edge/putty1.log", "Router#sh run\n" + config("Router"));
+  folder_.write("oslo/edge/putty2.log", "Router#show users\nnone\n");
+  folder_.write("oslo/core/putty1.log", "Router#show users\nnone\n");
+  folder_.write("rome/r7.log", "r7#show users\nnone\n");
+  folder_.write("session-logs/monday.log", "r8#show users\nnone\n");
+  folder_.write("leaf/startup.yaml", "- set:\n    system:\n      hostname: cumulus\n");
+  EXPECT_THAT(texts_at(load(), "devices.name"), ElementsAre("core", "edge", "leaf", "r7", "r8"));
+}
+
 TEST_F(DeviceFilesTest, ALogIsCutAtItsPrompts) {
   folder_.write("session.log",
                 "login as: ops\r\na>en\r\nPassword:\r\na#sh ver\r\nv\r\n"

@@ -58,7 +58,7 @@ class TopologyTest : public testing::Test {
   void connect() {
     std::vector<Outline> outlines;
     outlines.reserve(devices_.size());
-    for (const auto& [name, model] : devices_) outlines.emplace_back(name, model);
+    for (const auto& [name, model] : devices_) outlines.emplace_back(name, model, true);
     const Topology topology(std::move(outlines));
     size_t index = 0;
     for (auto& [name, model] : devices_) topology.connect(index++, model);

@@ -176,6 +176,95 @@ TEST(FrrConfig, ReadsBothFilesOfAFolder) {
   EXPECT_THAT(notes_of(opened), ElementsAre(HasSubstr("a BGP neighbour on an interface")));
 }
 
+TEST(NvueConfig, CommandsAndYamlGiveTheSameModel) {
+  const ConfiguredDevice commands("", R"(nv set bridge domain br_default vlan 10,20
+nv set interface bond1 bond member swp1-2
+nv set interface bond1 bridge domain br_default access 10
+nv set interface swp3 description 'to the spine'
+nv set interface swp3 ip address 192.0.2.1/31
+nv set interface vlan10 ip vrr address 10.0.1.1/24
+nv set router bgp autonomous-system 65001
+nv set system hostname leaf
+nv set vrf default router bgp neighbor 192.0.2.0 peer-group up
+nv set vrf default router bgp neighbor swp4 remote-as external
+nv set vrf default router bgp peer-group up remote-as internal
+nv set vrf default router static 10.9.0.0/16 via 192.0.2.0 type ipv4-address
+)");
+  const ConfiguredDevice yaml("", R"(- header:
+    model: VX
+- set:
+    bridge:
+      domain:
+        br_default:
+          vlan:
+            '10': {}
+            '20': {}
+    interface:
+      bond1:
+        bond:
+          member:
+            swp1: {}
+            swp2: {}
+        bridge:
+          domain:
+            br_default:
+              access: 10
+      swp3:
+        description: to the spine
+        ip:
+          address:
+            192.0.2.1/31: {}
+      vlan10:
+        ip:
+          vrr:
+            address:
+              10.0.1.1/24: {}
+    router:
+      bgp:
+        autonomous-system: 65001
+    system:
+      hostname: leaf
+    vrf:
+      default:
+        router:
+          bgp:
+            neighbor:
+              192.0.2.0:
+                peer-group: up
+              swp4:
+                remote-as: external
+            peer-group:
+              up:
+                remote-as: internal
+          static:
+            10.9.0.0/16:
+              via:
+                192.0.2.0:
+                  type: ipv4-address
+)");
+  for (const ConfiguredDevice* device : {&commands, &yaml}) {
+    const ConfiguredDevice& r = *device;
+    EXPECT_EQ(r["name"], "leaf");
+    EXPECT_EQ(r[kIpv4 + "addresses.ip"], "192.0.2.1");
+    EXPECT_THAT(r["interfaces.description"], HasSubstr("null to the spine null"));
+    EXPECT_THAT(r["interfaces.aggregation.memberNames"], HasSubstr("[swp1, swp2]"));
+    EXPECT_THAT(r[kSwitched + "accessVlan"], HasSubstr("10"));
+    EXPECT_THAT(r["interfaces.routedVlan.ipv4.fhrpAddresses.ip"], HasSubstr("10.0.1.1"));
+    EXPECT_EQ(r[kRoutes + "nextHops.ipAddress"], "192.0.2.0");
+    EXPECT_EQ(r[kPeers + "peerAS"], "65001 null");
+    EXPECT_THAT(r.notes(), ElementsAre(HasSubstr("the BGP neighbour on swp4")));
+  }
+}
+
+TEST(JunosConfig, CommandsThatStopBeforeTheirPoliciesAreReported) {
+  const std::string start = "set version 21.4R1\nset protocols bgp group up export own\n";
+  EXPECT_THAT(ConfiguredDevice("", start).notes(),
+              ElementsAre("2: this may be cut off: it uses the policy own, and defines no policy"));
+  EXPECT_THAT(
+      ConfiguredDevice("", start + "set policy-options policy-statement own then accept\n").notes(),
+      ElementsAre());
+}
+
 TEST(FortiosConfig, GivesAddressesRoutesAndNeighbours) {
   const ConfiguredDevice r("", R"(config system interface
     edit "port1"
