@@ -48,9 +48,14 @@ std::optional<Prompt> parse_heading(std::string_view line) {
   return Prompt{{}, {command.data(), command.size()}};
 }
 
+bool may_have_heading(std::string_view text) {
+  return contains(text, "show ") &&
+         (text.find('`') != text.npos || contains(text, "---") || contains(text, "==="));
+}
+
 std::vector<Prompt> possible_prompts(std::string_view text) {
   std::vector<Prompt> prompts;
-  if (!has_prompt_mark(text) && !contains(text, "show ")) return prompts;
+  if (!has_prompt_mark(text) && !may_have_heading(text)) return prompts;
   uint32_t line = 0;
   for (std::string_view rest = text; !rest.empty(); ++line) {
     const size_t start = text.size() - rest.size();

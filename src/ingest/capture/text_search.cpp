@@ -11,14 +11,19 @@ namespace {
 
 constexpr size_t kBlock = 2048;
 
-/// Whether the word's first and last bytes are in their places for some start within a block.
+/// Whether the word's first, middle and last bytes are in their places for some start within a
+/// block.
 TRAWL_VECTORIZE bool may_start_in(const char* block, std::string_view word) noexcept {
+  const char* middles = block + word.size() / 2;
   const char* lasts = block + word.size() - 1;
   const char first = word.front();
+  const char middle = word[word.size() / 2];
   const char last = word.back();
   uint8_t least = UINT8_MAX;
   for (size_t i = 0; i < kBlock; ++i) {
-    least = std::min(least, static_cast<uint8_t>((block[i] ^ first) | (lasts[i] ^ last)));
+    const auto unlike =
+        static_cast<uint8_t>((block[i] ^ first) | (middles[i] ^ middle) | (lasts[i] ^ last));
+    least = std::min(least, unlike);
   }
   return least == 0;
 }
@@ -26,13 +31,12 @@ TRAWL_VECTORIZE bool may_start_in(const char* block, std::string_view word) noex
 /// Whether a text has one of five bytes, which need not differ.
 TRAWL_VECTORIZE bool has_one_of(std::string_view text, std::array<char, 5> bytes) noexcept {
   const auto [a, b, c, d, e] = bytes;
-  uint8_t least = UINT8_MAX;
+  uint8_t found = 0;
   for (const char byte : text) {
-    const auto unlike = [byte](char wanted) { return static_cast<uint8_t>(byte ^ wanted); };
-    least = std::min(least, std::min(std::min(unlike(a), unlike(b)),
-                                     std::min(std::min(unlike(c), unlike(d)), unlike(e))));
+    const auto is = [byte](char wanted) { return static_cast<uint8_t>(byte == wanted); };
+    found |= is(a) | is(b) | is(c) | is(d) | is(e);
   }
-  return least == 0;
+  return found != 0;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "ingest/show/row_pattern.h"
 
+#include <cstring>
 #include "base/blanks.h"
 #include "base/error.h"
 
@@ -259,14 +260,20 @@ class RowPattern::Matcher {
   /// Literals are too short to be worth a call of memcmp.
   size_t after_literal(std::string_view literal, size_t at) const {
     if (literal.size() > text_.size() - at) return kNoMatch;
-    for (const char c : literal) {
-      if (text_[at++] != c) return kNoMatch;
+    size_t done = 0;
+    for (; done + 4 <= literal.size(); done += 4) {
+      if (std::memcmp(&text_[at + done], &literal[done], 4) != 0) return kNoMatch;
     }
-    return at;
+    for (; done < literal.size(); ++done) {
+      if (text_[at + done] != literal[done]) return kNoMatch;
+    }
+    return at + done;
   }
 
   size_t after_blanks(size_t at) {
     size_t end = at;
+    // Columns are padded with many.
+    while (end + 4 <= text_.size() && std::memcmp(&text_[end], "    ", 4) == 0) end += 4;
     while (end < text_.size() && is_blank(text_[end])) ++end;
     budget_ -= static_cast<int64_t>(end - at);
     if (end > at || at == 0 || at == text_.size()) return end;

@@ -59,7 +59,10 @@ size_t mac(std::string_view text) {
   constexpr size_t kDotted = 14;
   constexpr size_t kWithColons = 17;
   if (text.size() < kDotted || (text[4] != '.' && text[2] != ':')) return 0;
-  const size_t end = run(text, kInAddress);
+  bool fits = true;
+#pragma GCC unroll 14
+  for (size_t i = 0; i < kDotted; ++i) fits &= kInAddress(text[i]);
+  const size_t end = fits ? run(text, kInAddress, kDotted) : 0;
   const bool whole = end == kDotted ? text[9] == '.' : end == kWithColons && text[14] == ':';
   return whole ? end : 0;
 }

@@ -29,7 +29,7 @@ class TextReader {
   TextReader(const Rules& rules, Row& row, Problems& problems, const RowSink& sink)
       : rules_(rules), row_(row), problems_(problems), sink_(sink) {}
 
-  bool read(std::string_view text) {
+  [[gnu::flatten]] bool read(std::string_view text) {
     bool matched = false;
     for (const size_t margin = margin_of(text); !text.empty();) {
       std::string_view line = trim_end(take_line(text));
@@ -45,7 +45,7 @@ class TextReader {
   }
 
  private:
-  [[gnu::always_inline]] const Rule* match(std::string_view line) {
+  const Rule* match(std::string_view line) {
     if (line.empty()) return nullptr;
     taken_.resize(0);
     indent_ = line.size() - trim_start(line).size();
@@ -57,7 +57,7 @@ class TextReader {
     return nullptr;
   }
 
-  [[gnu::always_inline]] const std::vector<const Rule*>& candidates(const RowPattern::Line& line) {
+  const std::vector<const Rule*>& candidates(const RowPattern::Line& line) {
     std::optional<std::vector<const Rule*>>& rules = by_start_[line.start()];
     if (rules) return *rules;
     rules.emplace();
@@ -106,7 +106,7 @@ class TextReader {
     }
   }
 
-  [[gnu::always_inline]] void store(bool replace) {
+  void store(bool replace) {
     for (const auto& [field, text] : taken_) {
       if (!field) {
         open(level_ == kHeading ? kEntry : kItem);
