@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <functional>
 #include "base/number_text.h"
 #include "ingest/model/interface_name.h"
 
@@ -64,7 +65,8 @@ void DeviceModel::settle_tables() {
   for (Interface& interface : interfaces) {
     std::vector<ArpEntry>& entries = interface.neighbors;
     const auto before = [](const ArpEntry& a, const ArpEntry& b) { return a.address < b.address; };
-    if (!std::ranges::is_sorted(entries, before)) std::ranges::stable_sort(entries, before);
+    if (std::ranges::adjacent_find(entries, std::not_fn(before)) == entries.end()) continue;
+    std::ranges::stable_sort(entries, before);
     entries.erase(std::ranges::unique(entries, {}, &ArpEntry::address).begin(), entries.end());
   }
 }

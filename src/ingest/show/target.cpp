@@ -48,7 +48,7 @@ std::optional<std::string_view> Target::vrf_name(const Row& row) const {
   return is_default ? kDefaultVrf : name;
 }
 
-Interface* Target::interface(const Row& row) {
+Interface* Target::place_interface(const Row& row) {
   Interface* interface = interface_named(row["interface"]);
   const std::string_view vrf = interface == nullptr ? "" : vrf_name(row).value_or("");
   if (!vrf.empty() && vrf != kDefaultVrf && interface->vrf != vrf) {

@@ -25,7 +25,12 @@ class Target {
 
   /// Finds or adds a row's `interface`, and puts it in the row's VRF. Null if there is none, or if
   /// the system keeps it for itself.
-  Interface* interface(const Row& row);
+  Interface* interface(const Row& row) {
+    // Rows of one interface come together.
+    const bool in_no_vrf =
+        request.vrf.empty() && !row.has("vrf") && !row.has("table") && !row.has("vrf_id");
+    return in_no_vrf && row["interface"] == last_name_ ? last_interface_ : place_interface(row);
+  }
 
   /// The same by name, and without the VRF.
   Interface* interface_named(std::string_view name);
@@ -36,6 +41,8 @@ class Target {
   size_t rank;  ///< Among the device's outputs; 0 is the most trusted.
 
  private:
+  Interface* place_interface(const Row& row);
+
   std::string last_name_;
   Interface* last_interface_ = nullptr;
 };
