@@ -16,7 +16,6 @@
 #include "ingest/router_db.h"
 #include "ingest/show_output.h"
 #include "ingest/topology/topology.h"
-#include "store/column_tree.h"
 
 namespace trawl::ingest {
 namespace {
@@ -60,6 +59,7 @@ bool is_in_topology(const FilePart& part) {
 
 /// A larger text costs less to read again than fresh memory to keep it in.
 constexpr uint64_t kLargestKeptVerbatim = 4 << 10;
+constexpr uint64_t kSmallestTrusted = 32 << 10;
 constexpr uint64_t kMostKept = 64 << 20;
 constexpr uint64_t kMostWaiting = 4 << 20;
 
@@ -68,6 +68,7 @@ struct KeptFile {
   /// Empty if the file must be taken apart again. A log of several devices always is kept.
   std::map<std::string, std::vector<Capture>> by_host;
   bool lacks_text = false;  ///< Whether its one capture's text is to be read from the file.
+  bool is_unread = false;   ///< Whether its name was trusted.
   bool mentions_bgp = false;
 };
 
@@ -125,6 +126,11 @@ class DeviceFileReader {
       job_.note({tree_.label(file), 0, Note::Kind::kSkipped, std::string(role.reason)});
       return {};
     }
+    if (may_trust(file, role)) {
+      kept_[index].is_unread = true;
+      if (shows_cables(role.command)) has_cables_ = true;
+      return {{.file = index, .role = &role, .label = tree_.label(file)}};
+    }
     FileCaptures read = read_captures(tree_, file, role);
     if (is_misnamed_config(read)) {
       role = unknown_role(file.path);
@@ -149,7 +155,24 @@ class DeviceFileReader {
     return parts;
   }
 
-  std::vector<Capture> captures_of(const FilePart& part) const {
+  bool may_trust(const SourceFile& file, const FileRole& role) const {
+    return job_.trust() == Trust::kNames && !tree_.is_one_file && file.size >= kSmallestTrusted &&
+           !role.command.empty() && !may_show_config(role.command) &&
+           opens_as_bare_output(tree_, file);
+  }
+
+  std::vector<Capture> read_trusted(const FilePart& part, std::vector<Note>& notes) const {
+    FileCaptures read = read_captures(tree_, tree_.files[part.file], *part.role);
+    const bool as_named = read.captures.size() == 1 && read.captures.front().host.empty() &&
+                          read.captures.front().command == part.role->command &&
+                          read.captures.front().type != kConfigCommand && !is_misnamed_config(read);
+    if (!as_named) throw MisleadingName();
+    std::ranges::move(read.notes, std::back_inserter(notes));
+    return std::move(read.captures);
+  }
+
+  std::vector<Capture> captures_of(const FilePart& part, std::vector<Note>& notes) const {
+    if (kept_[part.file].is_unread) return read_trusted(part, notes);
     const SourceFile& file = tree_.files[part.file];
     const KeptFile& kept = kept_[part.file];
     std::optional<std::string> text = kept.lacks_text ? read_verbatim(tree_, file) : std::nullopt;
@@ -166,7 +189,7 @@ class DeviceFileReader {
     std::vector<Capture> captures;
     for (const FilePart* part : files.parts) {
       if (scope == Scope::kTopology && !is_in_topology(*part)) continue;
-      std::ranges::move(captures_of(*part), std::back_inserter(captures));
+      std::ranges::move(captures_of(*part, notes), std::back_inserter(captures));
     }
     return assemble_device(files.name, std::move(captures), os, notes);
   }
@@ -268,11 +291,6 @@ class DeviceFileReader {
 };
 
 }  // namespace
-
-void prepare_for_device_files() {
-  file_role("r1/r1_show_version.txt");
-  store::column_tree();
-}
 
 void read_device_files(const SourceTree& tree, Job& job) { DeviceFileReader(tree, job).read(); }
 

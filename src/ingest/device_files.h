@@ -9,12 +9,10 @@ namespace trawl::ingest {
 ///
 ///   source tree -> captures -> grouped by device -> device records -> the writer
 ///
-/// Files are read once to learn whose they are, and again to be parsed, so that memory does not
-/// grow with their number. A device that names others waits for the outlines of all, and is parsed
-/// a second time if too many do. Throws an Error of kind kInput if there is no device at all.
+/// Most files are read once to learn whose they are, and again to be parsed, so that memory does
+/// not grow with their number. A device that names others waits for the outlines of all, and is
+/// parsed a second time if too many do. Throws an Error of kind kInput if there is no device at
+/// all.
 void read_device_files(const SourceTree& tree, Job& job);
-
-/// Compiles what that always needs, which can be done while a folder is listed.
-void prepare_for_device_files();
 
 }  // namespace trawl::ingest

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include <array>
 #include "ingest/capture/command.h"
+#include "ingest/capture/file_role.h"
 #include "ingest/capture/packed_tree.h"
 #include "ingest/device_files.h"
 #include "ingest/json_snapshot.h"
+#include "store/column_tree.h"
 
 namespace trawl {
 std::span<const EmbeddedFile> demo_files();
@@ -19,27 +22,41 @@ namespace {
 /// Feeds a job its devices, and finishes it.
 using Source = std::function<void(Job&)>;
 
-Report run(const Source& source, const File& output, const File& scratch, const Options& options) {
-  Job job(output, scratch, options);
+Report run(const Source& source, const File& output, const File& scratch, const Options& options,
+           Trust trust) {
+  Job job(output, scratch, options, trust);
   source(job);
   return job.take_report();
 }
 
+template <class Load>
+auto trusting_at_first(const Load& load) {
+  try {
+    return load(Trust::kNames);
+  } catch (const MisleadingName&) {
+    return load(Trust::kNothing);
+  }
+}
+
 Opened load_into_memory(const Source& source, const std::string& label, const Options& options) {
   const std::string name = "the snapshot of " + label;
-  const File output = options.files->create_in_memory(name);
-  Report report = run(source, output, options.files->create_in_memory(name), options);
-  return {store::Snapshot::open(output), std::move(report)};
+  return trusting_at_first([&](Trust trust) -> Opened {
+    const File output = options.files->create_in_memory(name);
+    Report report = run(source, output, options.files->create_in_memory(name), options, trust);
+    return {store::Snapshot::open(output), std::move(report)};
+  });
 }
 
 Imported load_into_store(const Source& source, const std::string& into, const std::string& name,
                          const Options& options) {
-  Imported imported;
-  const auto write = [&](const File& output, const File& scratch) {
-    imported.report = run(source, output, scratch, options);
-  };
-  imported.stored = store::Store(into, *options.files).add(name, write);
-  return imported;
+  return trusting_at_first([&](Trust trust) {
+    Imported imported;
+    const auto write = [&](const File& output, const File& scratch) {
+      imported.report = run(source, output, scratch, options, trust);
+    };
+    imported.stored = store::Store(into, *options.files).add(name, write);
+    return imported;
+  });
 }
 
 bool exists(const FileSystem& files, const std::string& path) {
@@ -117,9 +134,13 @@ Source source_at(const Location& location, const FileSystem& files) {
   }
   return [path, &files](Job& job) {
     std::unique_ptr<SourceTree> tree;
-    job.for_each(2, [&](unsigned /*worker*/, size_t task) {
-      task == 0 ? void(tree = tree_on_disk(path, files, job.stop())) : prepare_for_device_files();
-    });
+    // What every import compiles first is ready by the time that the folder is listed.
+    const std::array<std::function<void()>, 3> tasks = {
+        [&] { tree = tree_on_disk(path, files, job.stop()); },
+        [] { file_role("r1/show_version.txt"); },
+        [] { store::column_tree(); },
+    };
+    job.for_each(tasks.size(), [&](unsigned /*worker*/, size_t index) { tasks[index](); });
     read_device_files(*tree, job);
   };
 }

@@ -24,8 +24,9 @@ const std::string& os_of(Word device) {
 
 }  // namespace
 
-Job::Job(const File& output, const File& scratch, const Options& options)
+Job::Job(const File& output, const File& scratch, const Options& options, Trust trust)
     : options_(options),
+      trust_(trust),
       stop_(options.stop != nullptr ? *options.stop : kNeverRaised),
       writer_(output, scratch, stop_, {.workers = usable_threads(options.threads)}),
       annotations_(options, workers()) {}

@@ -9,12 +9,19 @@
 
 namespace trawl::ingest {
 
+/// Whether a large file that opens as its name promises is taken to go on so, and read only once.
+enum class Trust : uint8_t { kNames, kNothing };
+
+/// Thrown if such a file turns out to hold more. The import starts again, trusting nothing.
+struct MisleadingName {};
+
 /// One import in progress: where its devices, notes and progress go. Safe on any thread.
 class Job {
  public:
-  Job(const File& output, const File& scratch, const Options& options);
+  Job(const File& output, const File& scratch, const Options& options, Trust trust);
 
   const Options& options() const { return options_; }
+  Trust trust() const { return trust_; }
   const StopSignal& stop() const { return stop_; }
   unsigned workers() const { return writer_.workers(); }
 
@@ -35,6 +42,7 @@ class Job {
 
  private:
   const Options& options_;
+  Trust trust_;
   const StopSignal& stop_;
   store::SnapshotWriter writer_;
   Annotations annotations_;

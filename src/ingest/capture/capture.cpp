@@ -198,6 +198,16 @@ class FileReader {
 
 bool Capture::is_good_config() const { return type == kConfigCommand && !failure; }
 
+bool opens_as_bare_output(const SourceTree& tree, const SourceFile& file) {
+  try {
+    const std::string sample = tree.read(file, kSampleBytes);
+    if (!is_ascii(sample) || is_binary(sample) || sample.find("name") != sample.npos) return false;
+    return split_at_prompts(remove_terminal_residue(sample)).size() == 1;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::optional<std::string> read_verbatim(const SourceTree& tree, const SourceFile& file) {
   try {
     std::string text = tree.read(file, kLargestFile);

@@ -36,6 +36,9 @@ struct FileCaptures {
 /// note, never an exception.
 FileCaptures read_captures(const SourceTree& tree, const SourceFile& file, const FileRole& role);
 
+/// Whether a file starts with plain text, and with no sign of a prompt or a configuration.
+bool opens_as_bare_output(const SourceTree& tree, const SourceFile& file);
+
 /// The text of a file that was found to be verbatim. Nothing if it has since changed its size.
 std::optional<std::string> read_verbatim(const SourceTree& tree, const SourceFile& file);
 

@@ -143,6 +143,14 @@ TEST_F(DeviceFilesTest, AFolderOfOneHostsLogsNamesItsDevice) {
   EXPECT_THAT(texts_at(load(), "devices.name"), ElementsAre("core", "edge", "leaf", "r7", "r8"));
 }
 
+TEST_F(DeviceFilesTest, ALargeFileMayHoldMoreThanItsNameSays) {
+  std::string table;
+  while (table.size() < 100'000) table += "nothing to see\n";
+  folder_.write("a/show_users.txt", table);
+  folder_.write("b/show_users.txt", table + "b#show users\nnone\nc#sh run\n" + config("c"));
+  EXPECT_THAT(texts_at(load(), "devices.name"), testing::IsSupersetOf({"a", "b", "c"}));
+}
+
 TEST_F(DeviceFilesTest, ALogIsCutAtItsPrompts) {
   folder_.write("session.log",
                 "login as: ops\r\na>en\r\nPassword:\r\na#sh ver\r\nv\r\n"
