@@ -28,5 +28,6 @@ Family times();
 Family patterns();
 Family regexes();
 Family templates();
+Family sets();
 
 }  // namespace trawl::builtins

@@ -7,9 +7,9 @@
 namespace trawl::builtins {
 
 std::span<const Family> all_families() {
-  static const std::array kFamilies{operators(),   numbers(),    any_value(), strings(),
-                                    collections(), aggregates(), addresses(), address_sets(),
-                                    times(),       patterns(),   regexes(),   templates()};
+  static const std::array kFamilies{
+      operators(),    numbers(), any_value(), strings(), collections(), aggregates(), addresses(),
+      address_sets(), times(),   patterns(),  regexes(), templates(),   sets()};
   return kFamilies;
 }
 

@@ -8,7 +8,7 @@
 #include "check/type_rules.h"
 #include "syntax/nearest_name.h"
 #include "value/json_reader.h"
-#include "value/text_form.h"
+#include "value/typed_value.h"
 
 namespace trawl::check {
 namespace {
@@ -35,16 +35,8 @@ std::optional<GivenByName> gather(const Options& options) {
 
 /// Throws JsonMismatch.
 Word read_value(const Given& given, TypeRef type, Arena& arena) {
-  JsonReader reader(JsonReader::Rules::kArgument);
-  try {
-    return reader.read(given.text, type, arena);
-  } catch (const JsonMismatch&) {
-    const bool is_text = type->kind >= TypeKind::kString && type->kind <= TypeKind::kDuration;
-    if (!given.may_be_bare || !(is_text || type->is(TypeKind::kOneOf))) throw;
-  }
-  ByteBuffer quoted;
-  append_json_string(given.text, quoted);
-  return reader.read(quoted.view(), type, arena);
+  if (given.may_be_bare) return read_as_typed(given.text, type, arena);
+  return JsonReader(JsonReader::Rules::kArgument).read(given.text, type, arena);
 }
 
 /// Some value of the type, and not null if that can be helped: the analyses would warn of it.

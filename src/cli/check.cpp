@@ -69,11 +69,16 @@ ExitStatus check_command(const Settings& settings) {
     return kSuccess;
   }
   const std::vector<engine::QueryFile> files = files_to_check(settings);
-  const std::shared_ptr<const View> snapshot = settings.files.empty() && !settings.expression
-                                                   ? open_needed_snapshot(settings)
-                                                   : open_given_snapshot(settings);
-  engine::Checker checker(snapshot.get(), {settings.query, run_options(settings),
-                                           settings.show_secrets, print_diagnostic});
+  const SnapshotRef snapshot = settings.files.empty() && !settings.expression
+                                   ? open_needed_snapshot(settings)
+                                   : open_given_snapshot(settings);
+  const engine::Dataset data = snapshot != nullptr
+                                   ? workspace_of(given_origin(settings)).dataset(snapshot)
+                                   : engine::Dataset();
+  engine::QueryOptions preparing = settings.query;
+  preparing.catalog = data.catalog;
+  engine::Checker checker(
+      data.view.get(), {preparing, run_options(settings), settings.show_secrets, print_diagnostic});
   if (settings.expression) checker.add(read_query(settings, 0));
   for (const engine::QueryFile& file : files) checker.add(file);
 

@@ -144,7 +144,13 @@ void declare_find(CLI::App& command, Settings& settings) {
   add_run_options(command, settings);
 }
 
+void add_store_of_tables(CLI::App& command, Settings& settings) {
+  add(command, "-s,--snapshot", "STORE",
+      "A store, for the types of its tables; also TRAWL_SNAPSHOT", settings.origin.location);
+}
+
 void declare_lint(CLI::App& command, Settings& settings) {
+  add_store_of_tables(command, settings);
   add_query_options(command, settings, "Query files, or folders of them; - is standard input");
   add_format(command, settings, "text (the default); or rows of csv, json, jsonl or markdown");
 }
@@ -168,9 +174,100 @@ void declare_snapshots(CLI::App& command, Settings& settings) {
 }
 
 void declare_schema(CLI::App& command, Settings& settings) {
+  add_store_of_tables(command, settings);
   command.add_option("PATH", settings.schema_path, "A type, or a path such as devices.interfaces")
       ->type_name("");
   add_row_format(command, settings);
+}
+
+void add_store(CLI::App& command, Settings& settings) {
+  add(command, "-s,--snapshot", "STORE[@NAME]", "The store; also TRAWL_SNAPSHOT",
+      settings.origin.location);
+  add_row_format(command, settings);
+}
+
+void add_verb(CLI::App& command, Settings& settings, const std::vector<std::string>& verbs,
+              const char* operands) {
+  command.add_option("ACTION", settings.verb)->required()->check(CLI::IsMember(verbs));
+  // Not as a positional option, which would take a JSON array for a list of several values.
+  command.allow_extras()->footer(std::string("After the action: ") + operands);
+  command.callback([&] {
+    settings.operands = command.remaining();
+    for (const std::string& operand : settings.operands) {
+      if (operand.starts_with("--")) throw CLI::ExtrasError({operand});
+    }
+  });
+  add_store(command, settings);
+}
+
+void add_ttl(CLI::App& command, Settings& settings) {
+  add(command, "--ttl", "DURATION", "How long until what is written expires, such as 30d; or never",
+      [&](const std::string& text) { settings.update.ttl = parse_ttl(text); });
+}
+
+void declare_index(CLI::App& command, Settings& settings) {
+  add_verb(command, settings, {"create", "drop", "list"},
+           "paths such as devices.interfaces.ethernet.macAddress");
+}
+
+void declare_table(CLI::App& command, Settings& settings) {
+  add_verb(command, settings, {"create", "drop", "list", "show", "put", "delete"},
+           "the table; then for put, files of CSV or JSON, - or JSON itself; for delete, keys");
+  add(command, "--columns", "NAME:TYPE,...", "For create, as in device:String,since:Date",
+      settings.columns);
+  add(command, "--key", "NAME,...", "For create: the columns of the key; by default the first",
+      settings.key_columns);
+  add_ttl(command, settings);
+  add(command, "--if-generation", "N",
+      "For put: only if each row is at this generation; 0 if it must be new",
+      [&](const std::string& text) { settings.generation = parse_count("--if-generation", text); });
+}
+
+void add_operations(CLI::App& command, std::vector<engine::Operation>& operations) {
+  using enum engine::Operation::Kind;
+  // They apply in the order in which they are written.
+  const auto add_operation = [&](const char* name, const char* value, const char* help,
+                                 engine::Operation::Kind kind, std::string field = "") {
+    add(command, name, value, help, [&operations, kind, field](const std::string& text) {
+      operations.push_back(parse_operation(kind, field + text));
+    })->trigger_on_parse();
+  };
+  add_operation("--add-tag", "TAG", "Add a tag", kAppend, "tags=");
+  add_operation("--remove-tag", "TAG", "Remove a tag, even one of the snapshot's own", kRemove,
+                "tags=");
+  add_operation("--location", "NAME", "Set the location", kSet, "location=");
+  add_operation("--set", "FIELD=VALUE", "Set a column, or attributes.NAME", kSet);
+  add_operation("--increment", "FIELD[=N]", "Add to a number", kIncrement);
+  add_operation("--append", "FIELD=VALUE", "Append to a list or a text", kAppend);
+  add_operation("--remove", "FIELD[=VALUE]", "Remove a field, or a value from a list", kRemove);
+  command.add_flag_callback(
+      "--touch", [&] { operations.push_back({kTouch}); },
+      "Count as a write, and renew the time to live");
+  command.add_flag_callback(
+      "--delete", [&] { operations.push_back({kDelete}); },
+      "Delete a row, or all that was set on a device");
+}
+
+void declare_update(CLI::App& command, Settings& settings) {
+  engine::UpdateRequest& update = settings.update;
+  add_store(command, settings);
+  add_many(command, "--in", "SET", "devices (the default), endpoints, a table, or * for all",
+           [&](const std::string& text) { update.sets.push_back(text); });
+  add(command, "--where", "CONDITION", "In NQE, on device, endpoint, row or record",
+      [&](const std::string& text) { update.where = decode_text(text); })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add_many(command, "--key", "KEY", "The key of a record to change",
+           [&](const std::string& text) { update.keys.push_back(decode_text(text)); });
+  add_operations(command, update.operations);
+  add(command, "--lua", "FILE", "Lua that defines update(record, meta)", settings.lua_file);
+  add_ttl(command, settings);
+  add(command, "--rate", "N", "The most records a second",
+      [&](const std::string& text) { update.records_per_second = parse_rate(text); });
+  command.add_flag("--dry-run", settings.dry_run, "Print what would change, and change nothing");
+  command.add_flag("--list", settings.list_updates, "List the updates, with their progress");
+  command.add_flag("--resume", settings.resume, "Finish the updates that were interrupted");
+  add(command, "--abort", "ID", "Stop an update for good",
+      [&](const std::string& text) { settings.update_to_abort = parse_count("--abort", text); });
 }
 
 struct Entry {
@@ -189,6 +286,10 @@ constexpr auto kCommands = std::to_array<Entry>({
     {"lint", "Look for mistakes in queries, without running them", declare_lint, lint_command},
     {"import", "Add a snapshot to a store", declare_import, import_command},
     {"snapshots", "List the snapshots in a store", declare_snapshots, snapshots_command},
+    {"index", "Create, drop or list a store's indexes", declare_index, index_command},
+    {"table", "Keep tables of your own in a store", declare_table, table_command},
+    {"update", "Change tags, locations, attributes or rows of tables", declare_update,
+     update_command},
     {"schema", "Describe the data model", declare_schema, schema_command},
     {"serve", "Serve the HTTP API"},
     {"jobs", "List or abort a server's long queries"},

@@ -21,15 +21,17 @@ ExitStatus diff_command(const Settings& settings) {
     throw Error(Error::Kind::kUsage,
                 "give a query and two snapshots: `trawl diff FILE BEFORE AFTER`");
   }
-  const auto query = std::make_shared<const engine::Query>(
-      engine::Query::prepare(read_query(settings, 0), settings.query));
-  print_diagnostics(*query);
-  if (!query->compiled()) return kWrongUsage;
-
   const exec::RunOptions options = run_options(settings);
+  const engine::QueryText text = read_query(settings, 0);
+  std::shared_ptr<const engine::Query> query;
   std::vector<output::Table> sides;
   for (const std::string& operand : std::span(settings.files).last(2)) {
-    const auto snapshot = open_snapshot(origin_of(operand, settings), settings);
+    const engine::Origin origin = origin_of(operand, settings);
+    engine::Workspace workspace = workspace_of(origin);
+    query = std::make_shared<const engine::Query>(workspace.prepare(text, settings.query));
+    if (sides.empty() || !query->compiled()) print_diagnostics(*query);
+    if (!query->compiled()) return kWrongUsage;
+    const auto snapshot = workspace.dataset(open_snapshot(origin, settings), *query).view;
     try {
       sides.push_back(engine::collect_rows(query, *snapshot, options));
     } catch (const exec::RunError& error) {
@@ -38,6 +40,11 @@ ExitStatus diff_command(const Settings& settings) {
       print_diagnostic(failure, *query);
       return kRunFailed;
     }
+  }
+
+  if (!identical(sides[0].row_type(), sides[1].row_type())) {
+    throw Error(Error::Kind::kUsage,
+                "the query's columns have other types in each store, since their tables differ");
   }
 
   const engine::Difference difference(sides[0], sides[1], query->plan().primary_key.columns);

@@ -12,8 +12,11 @@ ExitStatus find_command(const Settings& settings) {
   if (target.empty()) {
     throw Error(Error::Kind::kUsage, "give an IP address, a subnet, a MAC address or some text");
   }
-  const std::shared_ptr<const View> snapshot = open_needed_snapshot(settings);
+  const engine::Dataset data =
+      workspace_of(given_origin(settings)).dataset(open_needed_snapshot(settings));
+  const std::shared_ptr<const View>& snapshot = data.view;
   engine::QueryOptions options = settings.query;
+  options.catalog = data.catalog;
   options.arguments = {{"what", json_string(target)}};
   const engine::SecretMask mask(snapshot.get());
   const output::Table places = engine::collect_rows(

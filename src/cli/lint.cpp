@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/loading.h"
 #include "cli/queries.h"
 #include "output/listing.h"
 
@@ -31,13 +32,14 @@ ExitStatus lint_command(const Settings& settings) {
                            {"suggestion"}});
   ExitStatus worst = kSuccess;
   count_queries(settings);
+  engine::Workspace workspace = workspace_of(given_origin(settings));
   for (const engine::QueryFile& file : settings.expression
                                            ? std::vector<engine::QueryFile>(1)
                                            : engine::list_query_files(settings.files)) {
     try {
       const engine::Query query =
-          engine::Query::lint(settings.expression ? read_query(settings, 0) : file.read(),
-                              file.with_root(settings.query));
+          workspace.lint(settings.expression ? read_query(settings, 0) : file.read(),
+                         file.with_root(settings.query));
       as_rows ? list_diagnostics(query, listing) : print_diagnostics(query);
       if (!query.compiled()) worst = std::max(worst, kWrongUsage);
     } catch (const Error& error) {

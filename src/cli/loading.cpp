@@ -36,7 +36,7 @@ void print_notes(const ingest::Report& report, size_t most) {
   }
 }
 
-std::shared_ptr<const View> open_snapshot(const engine::Origin& origin, const Settings& settings) {
+SnapshotRef open_snapshot(const engine::Origin& origin, const Settings& settings) {
   constexpr size_t kMostNotes = 10;
   const ingest::Opened opened = engine::open_snapshot(origin, Loading(settings).options());
   print_notes(opened.report, kMostNotes);
@@ -47,12 +47,25 @@ engine::Origin given_origin(const Settings& settings) {
   return settings.origin.is_given() ? settings.origin : engine::Origin{settings.default_snapshot};
 }
 
-std::shared_ptr<const View> open_given_snapshot(const Settings& settings) {
+engine::Workspace workspace_of(const engine::Origin& origin) {
+  return engine::Workspace(origin.demo ? "" : ingest::store_of(origin.location));
+}
+
+std::string needed_store(const Settings& settings) {
+  const std::string location = given_origin(settings).location;
+  if (location.empty()) throw Error(Error::Kind::kUsage, "give a store: `--snapshot STORE`");
+  std::string store = ingest::store_of(location);
+  if (store.empty())
+    throw Error(Error::Kind::kInput, location + " is not a store; `trawl import` makes one");
+  return store;
+}
+
+SnapshotRef open_given_snapshot(const Settings& settings) {
   const engine::Origin origin = given_origin(settings);
   return origin.is_given() ? open_snapshot(origin, settings) : nullptr;
 }
 
-std::shared_ptr<const View> open_needed_snapshot(const Settings& settings) {
+SnapshotRef open_needed_snapshot(const Settings& settings) {
   if (auto snapshot = open_given_snapshot(settings)) return snapshot;
   throw Error(Error::Kind::kUsage,
               "no snapshot is given; pass `--snapshot PATH`, or try it with `--demo`");

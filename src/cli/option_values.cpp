@@ -118,4 +118,32 @@ std::chrono::nanoseconds parse_timeout(std::string_view text, std::string_view o
   return std::chrono::nanoseconds(*count);
 }
 
+int64_t parse_ttl(std::string_view text) {
+  if (text == "never" || text == "0") return 0;
+  const auto seconds = parse_quantity(
+      text,
+      {{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86'400}, {"w", 604'800}});
+  if (!seconds) refuse("--ttl", text, "a duration such as 90s, 12h or 30d, or never");
+  return *seconds;
+}
+
+double parse_rate(std::string_view text) {
+  const std::optional<double> rate = parse_decimal(text);
+  if (!rate || *rate <= 0) refuse("--rate", text, "a number above 0");
+  return *rate;
+}
+
+int64_t parse_count(std::string_view option, std::string_view text) {
+  const std::optional<int64_t> count = parse_integer(text);
+  if (!count || *count < 0) refuse(option, text, "a whole number");
+  return *count;
+}
+
+engine::Operation parse_operation(engine::Operation::Kind kind, std::string_view text) {
+  const std::string written = decode_text(std::string(text));
+  const size_t equals = written.find('=');
+  if (equals == std::string::npos) return {kind, written};
+  return {kind, written.substr(0, equals), written.substr(equals + 1)};
+}
+
 }  // namespace trawl::cli

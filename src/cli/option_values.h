@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "check/compile.h"
+#include "engine/update/update_request.h"
 #include "output/report/report.h"
 
 /// Each reads the value of one option, or throws an Error of kind kUsage that says what would do.
@@ -30,6 +31,18 @@ size_t parse_size(std::string_view text, std::string_view option = "--memory");
 /// Seconds; or with ms, s, m or h.
 std::chrono::nanoseconds parse_timeout(std::string_view text,
                                        std::string_view option = "--timeout");
+
+/// In seconds, from the same or with d or w; 0 for `never`.
+int64_t parse_ttl(std::string_view text);
+
+/// Above 0.
+double parse_rate(std::string_view text);
+
+/// From 0.
+int64_t parse_count(std::string_view option, std::string_view text);
+
+/// `FIELD` or `FIELD=VALUE`.
+engine::Operation parse_operation(engine::Operation::Kind kind, std::string_view text);
 
 /// A bare `--profile` comes as "true", and follows the format of the rows.
 bool parse_profile_as_json(std::string_view text, output::Format rows);

@@ -18,7 +18,7 @@ class Runner {
   }
 
   ExitStatus run(engine::QueryText text) {
-    const engine::Query query = engine::Query::prepare(std::move(text), preparing_);
+    const engine::Query query = workspace_.prepare(std::move(text), preparing_);
     print_diagnostics(query);
     if (!query.compiled()) return kWrongUsage;
     open_snapshot(query.network_use().has_value());
@@ -45,6 +45,8 @@ class Runner {
 
   void execute(const engine::Query& query) {
     Stream& out = standard_output();
+    const engine::Dataset data =
+        snapshot_ != nullptr ? workspace_.dataset(snapshot_, query) : engine::Dataset();
     const auto start = std::chrono::steady_clock::now();
     std::unique_ptr<RowSink> sink;
     std::unique_ptr<exec::Run> running;
@@ -56,7 +58,7 @@ class Runner {
       out.write(bytes);
     };
     sink = output::make_sink(settings_.format, std::move(destination));
-    running = query.start(snapshot_ != nullptr ? *snapshot_ : no_snapshot(), *sink, options_);
+    running = query.start(data.view != nullptr ? *data.view : no_snapshot(), *sink, options_);
     progress.emplace("Running", [&] { return running->progress(); });
     for (bool more = true; more; out.flush()) more = running->advance();
     progress.reset();
@@ -70,7 +72,8 @@ class Runner {
   engine::PlanCache plans_;
   engine::QueryOptions preparing_ = settings_.query;
   exec::RunOptions options_;
-  std::shared_ptr<const View> snapshot_;
+  engine::Workspace workspace_ = workspace_of(given_origin(settings_));
+  SnapshotRef snapshot_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/loading.h"
 #include "engine/schema_path.h"
 #include "output/listing.h"
 
@@ -20,14 +21,18 @@ std::string description(const Field& field) {
 }  // namespace
 
 ExitStatus schema_command(const Settings& settings) {
-  const Field found = engine::find_in_schema(settings.schema_path);
+  const auto catalog = workspace_of(given_origin(settings)).catalog();
+  const Field found =
+      engine::find_in_schema(settings.schema_path, catalog != nullptr ? *catalog : data_model());
   std::span<const Field> members(&found, 1);
-  if (found.type != nullptr && !engine::innermost(found.type)->name.empty()) {
+  if (found.type != nullptr && (!engine::innermost(found.type)->name.empty() ||
+                                !engine::innermost(found.type)->fields.empty())) {
     const TypeRef type = engine::innermost(found.type);
     members = type->fields;
     const char* kind = type->is_enum() ? "enum" : type->is(TypeKind::kOneOf) ? "oneof" : "record";
     if (settings.format == output::Format::kTable) {
-      standard_output().write(std::string(kind) + ' ' + type->name + "\n\n");
+      standard_output().write(std::string(kind) + (type->name.empty() ? "" : " ") + type->name +
+                              "\n\n");
     }
   }
   output::Listing listing({{"name"}, {"type"}, {"description"}});

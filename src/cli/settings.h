@@ -6,6 +6,7 @@
 
 #include "engine/explain.h"
 #include "engine/snapshots.h"
+#include "engine/update/update_request.h"
 #include "output/report/report.h"
 
 namespace trawl::cli {
@@ -53,6 +54,19 @@ struct Settings {
   std::string store;
   std::string snapshot_name;
   std::string schema_path;
+
+  std::string verb;  ///< Such as `create`, for `index` and `table`.
+  std::vector<std::string> operands;
+  std::string columns;
+  std::string key_columns;
+  std::optional<int64_t> generation;
+
+  engine::UpdateRequest update{.sets = {}};
+  std::string lua_file;
+  bool dry_run = false;
+  bool resume = false;
+  bool list_updates = false;
+  std::optional<int64_t> update_to_abort;
 };
 
 }  // namespace trawl::cli

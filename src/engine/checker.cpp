@@ -59,7 +59,10 @@ void describe_check(const Query& query, CheckResult& result) {
 }
 
 Checker::Checker(const View* snapshot, CheckOptions options)
-    : snapshot_(snapshot), options_(std::move(options)), mask_(snapshot) {
+    : snapshot_(snapshot),
+      options_(std::move(options)),
+      mask_(snapshot),
+      waivers_(snapshot, options_.query.catalog) {
   options_.query.shared_arguments = true;
   report_.masked = !options_.show_secrets;
 }
@@ -120,6 +123,7 @@ void Checker::run(const QueryText& text, const std::shared_ptr<const Query>& que
   result.rows = collect_rows(query, view, options_.run,
                              {.filter = listed ? std::nullopt : violation_column(*query),
                               .mask = options_.show_secrets ? nullptr : &mask_});
+  if (!listed) result.waived = waivers_.apply(result.name, result.rows);
   if (query->network_use()) {
     result.coverage = measure_coverage(text, *query, options, view, options_.run);
   }

@@ -4,6 +4,7 @@
 
 #include "engine/query_files.h"
 #include "engine/secret_mask.h"
+#include "engine/waivers.h"
 #include "output/report/report.h"
 
 namespace trawl::engine {
@@ -41,6 +42,7 @@ class Checker {
   const View* snapshot_;
   CheckOptions options_;
   SecretMask mask_;
+  Waivers waivers_;
   output::Report report_;
   std::vector<Error::Kind> failures_;
 };

@@ -4,8 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "engine/sets/sets_read.h"
 #include "plan/plan.h"
 #include "syntax/diagnostic.h"
+#include "value/catalog.h"
 
 namespace trawl::engine {
 
@@ -18,6 +20,8 @@ struct Compiled {
   syntax::Sources sources;
   std::optional<Place> network_use;
   std::shared_ptr<const Outline> outline;  ///< Its literals are slots of the plan.
+  std::shared_ptr<const Catalog> catalog;  ///< Where its types live; null for the plain data model.
+  SetsRead sets_read;
 
   /// Roughly the memory that it holds.
   size_t bytes() const;

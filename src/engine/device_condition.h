@@ -12,7 +12,9 @@ namespace trawl::engine {
 class DeviceCondition {
  public:
   /// Throws an Error of kind kUsage that says what is wrong, and where.
-  explicit DeviceCondition(const std::string& condition);
+  DeviceCondition(const std::string& condition, std::shared_ptr<const Catalog> catalog);
+
+  const SetsRead& sets_read() const { return query_->sets_read(); }
 
   /// For each device of the view, whether the condition is true; null counts as false. Throws what
   /// exec::Run::advance does.

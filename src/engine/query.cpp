@@ -25,16 +25,20 @@ check::Options check_options(QueryText& text, const QueryOptions& options,
           .modules = &modules,
           .arguments_json = options.arguments_json,
           .arguments = options.arguments,
-          .shared_arguments = options.shared_arguments};
+          .shared_arguments = options.shared_arguments,
+          .catalog = options.catalog != nullptr ? options.catalog.get() : &data_model()};
 }
 
 Compiled optimized(check::Compilation checked, const QueryOptions& options,
                    std::vector<optimizer::Remark>& remarks) {
   Compiled compiled{.diagnostics = std::move(checked.diagnostics),
-                    .sources = std::move(checked.sources)};
+                    .sources = std::move(checked.sources),
+                    .catalog = options.catalog};
   if (checked.plan == nullptr) return compiled;
   compiled.network_use = find_network(*checked.plan);
+  compiled.sets_read = find_sets_read(*checked.plan);
   optimizer::Options passes = options.optimizer;
+  passes.catalog = options.catalog.get();
   if (options.outlined) {
     passes.on_folded = [&](const plan::Plan& plan) { compiled.outline = outline_of(plan); };
   }
@@ -48,6 +52,7 @@ std::string variant_of(const QueryOptions& options) {
   std::string variant = std::to_string(options.optimizer.largest_inlined);
   variant += options.outlined ? '+' : '-';
   for (const std::string& pass : options.optimizer.disabled) (variant += pass) += ',';
+  if (options.catalog != nullptr) variant += options.catalog->version();
   return variant;
 }
 
@@ -87,6 +92,7 @@ Query Query::lint(QueryText text, const QueryOptions& options) {
   auto [plan, diagnostics, sources] = check::compile(std::move(text.text), checking);
   Query query;
   query.compiled_ = {std::move(plan), std::move(diagnostics), std::move(sources)};
+  query.compiled_.catalog = options.catalog;
   if (!query.compiled()) return query;
   syntax::Diagnostics all;
   for (const syntax::Diagnostic& warning : query.diagnostics()) all.report(warning);

@@ -35,8 +35,9 @@ struct QueryOptions {
   std::vector<check::NamedArgument> arguments;
   bool shared_arguments = false;  ///< Those that a query does not take are ignored.
   optimizer::Options optimizer;
-  PlanCache* plans = nullptr;  ///< Not used for a query that is to be explained.
-  bool outlined = false;       ///< Whether to keep an outline, for the result cache.
+  std::shared_ptr<const Catalog> catalog;  ///< Null for the plain data model.
+  PlanCache* plans = nullptr;              ///< Not used for a query that is to be explained.
+  bool outlined = false;                   ///< Whether to keep an outline, for the result cache.
 };
 
 /// A query that has been compiled, well or not.
@@ -69,6 +70,9 @@ class Query {
 
   /// Where the query reads `network`, if it does. It then needs a snapshot.
   const std::optional<Place>& network_use() const { return compiled_.network_use; }
+
+  const SetsRead& sets_read() const { return compiled_.sets_read; }
+  const std::shared_ptr<const Catalog>& catalog() const { return compiled_.catalog; }
 
   /// What to say if it does, and there is none.
   syntax::Diagnostic missing_snapshot() const;

@@ -7,20 +7,23 @@
 
 namespace trawl::engine {
 
-void check_device_filter(const std::string& condition) { DeviceCondition{condition}; }
+void check_device_filter(const std::string& condition,
+                         const std::shared_ptr<const Catalog>& catalog) {
+  static_cast<void>(DeviceCondition(condition, catalog));
+}
 
-std::string restricted_version(const Dataset& whole, const Rights& rights) {
-  if (rights.is_everything()) return whole.version;
-  return fmt::format("{}\n{}:{}{}", whole.version, rights.device_filter.size(),
-                     rights.device_filter, rights.raw_text ? "" : "\nno raw text");
+std::string to_text(const Rights& rights) {
+  return fmt::format("\n{}:{}{}", rights.device_filter.size(), rights.device_filter,
+                     rights.raw_text ? "" : "\nno raw text");
 }
 
 Dataset restrict(const Dataset& whole, const Rights& rights, const exec::RunOptions& run) {
-  Dataset part{whole.view, restricted_version(whole, rights), whole.expires};
+  Dataset part = whole;
   if (!rights.device_filter.empty()) {
     try {
-      part.view = store::with_devices(part.view,
-                                      DeviceCondition(rights.device_filter).test(*whole.view, run));
+      const DeviceCondition filter(rights.device_filter, whole.catalog);
+      part.view = store::with_devices(part.view, filter.test(*whole.view, run));
+      part.version = whole.version_for(filter.sets_read());
     } catch (const Error& error) {
       // The message could name a device that the filter is there to hide.
       throw Error(error.kind(),
@@ -29,6 +32,7 @@ Dataset restrict(const Dataset& whole, const Rights& rights, const exec::RunOpti
     }
   }
   if (!rights.raw_text) part.view = store::without_raw_text(part.view);
+  if (!rights.is_everything()) part.version += to_text(rights);
   return part;
 }
 

@@ -18,10 +18,11 @@ struct Rights {
 };
 
 /// Throws an Error of kind kUsage that says what is wrong with a filter, and where.
-void check_device_filter(const std::string& condition);
+void check_device_filter(const std::string& condition,
+                         const std::shared_ptr<const Catalog>& catalog = {});
 
-/// The version that `restrict` would give.
-std::string restricted_version(const Dataset& whole, const Rights& rights);
+/// The same only for the same rights.
+std::string to_text(const Rights& rights);
 
 /// `whole` as a caller with these rights sees it. The filter runs once, here. If it fails, the
 /// Error tells nothing of the data.

@@ -44,4 +44,30 @@ Field find_in_schema(std::string_view path, const Catalog& catalog) {
   return found;
 }
 
+std::string index_path(std::string_view path, const Catalog& catalog) {
+  constexpr std::string_view kRoot = "network.";
+  std::string plain(path.starts_with(kRoot) ? path.substr(kRoot.size()) : path);
+  std::erase_if(plain, [](char c) { return c == '[' || c == ']'; });
+  const auto refuse = [&](std::string_view reason) {
+    throw Error(Error::Kind::kUsage, fmt::format("`{}` cannot be indexed: {}", path, reason));
+  };
+  const Field field = find_in_schema(plain, catalog);
+  const size_t dot = plain.rfind('.');
+  if (dot == std::string::npos || plain.ends_with('.') || plain.find('/') != std::string::npos ||
+      !catalog.network()->find(plain.substr(0, plain.find('.')))) {
+    refuse("give a field's path from `network`, such as devices.interfaces.mtu");
+  }
+  for (size_t end = dot; end != std::string::npos; end = plain.rfind('.', end - 1)) {
+    if (!innermost(find_in_schema(plain.substr(0, end), catalog).type)->is(TypeKind::kRecord))
+      refuse("it lies within a OneOf");
+  }
+  const TypeRef type = innermost(field.type);
+  if (type->is(TypeKind::kRecord)) refuse("it is a record; name one of its fields");
+  if (!type->orders_as_words() || (type->is(TypeKind::kOneOf) && !type->is_enum()))
+    refuse("it is no plain value");
+  if (field.name.starts_with("response") && !plain.starts_with("extensions."))
+    refuse("it is raw output");
+  return plain;
+}
+
 }  // namespace trawl::engine

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "value/catalog.h"
@@ -11,6 +12,10 @@ namespace trawl::engine {
 ///
 /// Throws an Error of kind kUsage, with the nearest name.
 Field find_in_schema(std::string_view path, const Catalog& catalog = data_model());
+
+/// A path from `network` as an index is named by it, such as `devices.interfaces.mtu`. Throws an
+/// Error of kind kUsage unless it leads to a field that an index can order.
+std::string index_path(std::string_view path, const Catalog& catalog);
 
 /// `type` without the lists around it.
 TypeRef innermost(TypeRef type);

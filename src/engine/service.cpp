@@ -46,7 +46,7 @@ std::shared_ptr<const Query> Service::prepare(QueryText text, QueryOptions optio
 
 Dataset Service::restrict(const Dataset& whole, const Rights& rights) {
   if (rights.is_everything()) return whole;
-  std::string version = restricted_version(whole, rights);
+  std::string version = whole.version_for(SetsRead::everything()) + to_text(rights);
   std::unique_lock lock(parts_->mutex);
   if (const Dataset* known = parts_->restricted.find(version)) return *known;
   lock.unlock();

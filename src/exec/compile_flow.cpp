@@ -122,6 +122,7 @@ void Compiler::add_loop(Flow& flow, const Expr& loop, const Variable* variable, 
   }
   const Expr& root = plan::is_path(source) ? plan::path_root(source) : source;
   stage.standalone = root.is(Op::kNetwork) || root.is(Op::kConstant);
+  if (loop.is(Op::kForeach) && loop.args.size() > 1) stage.found = compile(*loop.args[1], loops);
   stage.step = add_step(loop.is(Op::kForeach) ? "" : "scan", &loop);
   if (plan::is_path(source)) note_descent(flow, stage, source);
   flow.add(stage);

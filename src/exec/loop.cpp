@@ -70,6 +70,9 @@ Stretches stored_lists(Frame& input, std::span<const Word> lists) {
   return stored_stretches(input.view().element_column(column_of(lists[0])), begins, bounds);
 }
 
+Word begin_at(const Word* words) {
+  return static_cast<Word>(reinterpret_cast<uintptr_t>(words) / sizeof(Word));
+}
 const Word* words_at(Word begin) { return reinterpret_cast<const Word*>(begin * sizeof(Word)); }
 
 /// Gives each row of a batch the place of its element.
@@ -118,8 +121,7 @@ Stretches list_stretches(Frame& input, Column lists, Place place) {
       stored_items = elements_of(input.view(), list, input.arena());
     }
     const std::span<const Word> items = is_inline(list) ? stored_items : boxed_items(list);
-    builder.add(static_cast<Word>(reinterpret_cast<uintptr_t>(items.data()) / sizeof(Word)),
-                static_cast<Word>(items.size()));
+    builder.add(begin_at(items.data()), static_cast<Word>(items.size()));
   }
   return builder.finish(Stretches::Kind::kWords);
 }
@@ -148,6 +150,18 @@ bool descend(Frame& input, std::span<const size_t> fields, Stretches& stretches)
   }
   stretches = stored_stretches(view.element_column(column), begins, bounds);
   return true;
+}
+
+Stretches among(Frame& input, const Stretches& stretches, std::span<const Word> found) {
+  StretchesBuilder builder(input);
+  for (size_t row = 0; row < input.rows(); ++row) {
+    const Word first = stored_row(stretches.column, stretches.begins[row]);
+    const Word size = stretches.bounds[row + 1] - stretches.bounds[row];
+    const auto begin = std::ranges::lower_bound(found, first);
+    builder.add(begin_at(std::to_address(begin)),
+                std::lower_bound(begin, found.end(), first + size) - begin);
+  }
+  return builder.finish(Stretches::Kind::kWords);
 }
 
 Stretches number_stretches(Frame& input, Column first, Column last, Place place) {

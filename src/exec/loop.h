@@ -31,6 +31,9 @@ Stretches number_stretches(Frame& input, Column first, Column last, Place place)
 /// Returns false, and changes nothing, unless they are stored and nothing on the way is null.
 bool descend(Frame& input, std::span<const size_t> fields, Stretches& stretches);
 
+/// Only those of some stored rows that are among `found`, which is sorted.
+Stretches among(Frame& input, const Stretches& stretches, std::span<const Word> found);
+
 /// How many more rows each row of a comprehension's base frame can use.
 struct Demand {
   const Frame* base = nullptr;

@@ -21,6 +21,7 @@ struct Stage {
   const plan::Variable* variable = nullptr;
   NodePtr value;
   NodePtr last;
+  NodePtr found;  ///< If set, what an index found for a loop over stored rows: see `among`.
   Place place;
   StepId step = 0;
   bool split = false;  ///< Whether threads share out this loop's elements.

@@ -94,6 +94,10 @@ void Stream::open_loop(Frame& input, size_t position) {
       stage.kind == Stage::Kind::kElements
           ? list_stretches(input, value, stage.place)
           : number_stretches(input, value, stage.last->evaluate(input), stage.place);
+  if (stage.found != nullptr && stretches.kind == Stretches::Kind::kStored) {
+    const Word found = stage.found->evaluate(input)[0];
+    if (found != kNull) stretches = among(input, stretches, boxed_items(found));
+  }
   count(scope, position, input.rows(), 0);
   pace_outer_loop(input, stretches);
   for (; !branch().stages[position].straight_to.empty(); ++position) {

@@ -11,6 +11,7 @@
 #include "ingest/device_files.h"
 #include "ingest/json_snapshot.h"
 #include "store/column_tree.h"
+#include "store/indexes.h"
 
 namespace trawl {
 std::span<const EmbeddedFile> demo_files();
@@ -49,14 +50,26 @@ Opened load_into_memory(const Source& source, const std::string& label, const Op
 
 Imported load_into_store(const Source& source, const std::string& into, const std::string& name,
                          const Options& options) {
-  return trusting_at_first([&](Trust trust) {
+  const store::Store store(into, *options.files);
+  Imported added = trusting_at_first([&](Trust trust) {
     Imported imported;
     const auto write = [&](const File& output, const File& scratch) {
       imported.report = run(source, output, scratch, options, trust);
     };
-    imported.stored = store::Store(into, *options.files).add(name, write);
+    imported.stored = store.add(name, write);
     return imported;
   });
+  try {
+    const store::Indexes indexes(into, *options.files);
+    for (const std::string& path : indexes.paths()) {
+      indexes.build(path, *store.open(added.stored.name));
+    }
+  } catch (const Error& error) {
+    // The snapshot is there to stay, and gives the same rows without them.
+    added.report.notes.push_back(
+        {.file = into, .reason = std::string("its indexes were not built: ") + error.what()});
+  }
+  return added;
 }
 
 bool exists(const FileSystem& files, const std::string& path) {
@@ -159,6 +172,11 @@ Opened open_snapshot(const std::string& location, const Options& options) {
         "a stored snapshot never changes; give `--inventory` and `--cves` to `trawl import`");
   }
   return {parts.name ? store.open(*parts.name) : store.open()};
+}
+
+std::string store_of(const std::string& location) {
+  std::string path = split_location(location, local_files()).path;
+  return !path.empty() && store::Store(path).exists() ? path : "";
 }
 
 Opened open_demo(const Options& options) {

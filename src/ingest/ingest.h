@@ -17,6 +17,9 @@ struct Opened {
 /// file, an archive or a git revision. Anything but a store is imported into memory.
 Opened open_snapshot(const std::string& location, const Options& options = {});
 
+/// The folder of the store that `PATH[@NAME]` is in; empty if it is anything else.
+std::string store_of(const std::string& location);
+
 /// The built-in demo network.
 Opened open_demo(const Options& options = {});
 
@@ -28,7 +31,8 @@ struct Imported {
   Report report;
 };
 
-/// Adds any of those but a store to the store in the folder `into`. See Store::add for `name`.
+/// Adds any of those but a store to the store in the folder `into`, and builds that store's indexes
+/// for it. See Store::add for `name`.
 Imported import_snapshot(const std::string& source, const std::string& into,
                          const std::string& name, const Options& options = {});
 

@@ -35,6 +35,8 @@ class JoinBuilder {
 
     const Variable* match = loops_.size() == 1 ? first_.variable : plan_.variable("match", type);
     std::vector<Expr*> parts = {build_.binding(Op::kForeach, match, lookup)};
+    if (source == first_.args[0] && first_.args.size() > 1)
+      parts[0]->args.push_back(first_.args[1]);
     for (size_t i = 0; loops_.size() > 1 && i < loops_.size(); ++i) {
       parts.push_back(build_.binding(Op::kBind, loops_[i], build_.field(build_.use(match), i)));
     }

@@ -18,6 +18,7 @@
 #include "optimizer/parallelize.h"
 #include "optimizer/share_expressions.h"
 #include "optimizer/simplify.h"
+#include "optimizer/use_indexes.h"
 #include "plan/verify.h"
 
 namespace trawl::optimizer {
@@ -48,6 +49,7 @@ constexpr Pass kPasses[] = {
     {"float-wheres", float_wheres},
     {"float-lets", float_lets},
     {"float-wheres", float_wheres, Pass::kAfterAChange},
+    {"indexes", use_indexes},
     {"lookups", lookups},
     {"", simplify, Pass::kAfterAChange},
     {"hoist-invariants", share_expressions},

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "plan/plan.h"
+#include "value/catalog.h"
 
 namespace trawl::optimizer {
 
@@ -26,6 +27,7 @@ struct Options {
   bool explain = false;               ///< Collect remarks, which takes time.
   bool verify = false;                ///< Check the plan's types and scopes after each pass.
   size_t largest_inlined = 4000;      ///< In nodes. A larger function stays a call.
+  const Catalog* catalog = nullptr;   ///< For its indexes.
   /// Shown the plan once calls are inlined and constants folded, before anything has moved.
   std::function<void(const plan::Plan&)> on_folded;
 };

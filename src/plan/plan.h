@@ -41,7 +41,8 @@ enum class Op : uint8_t {
 
   // Parts of the operations above, which have no value and no type of their own.
   kArm,  ///< result; index: the alternative or kOtherwise; variable: the carried value, if bound.
-  kForeach,    ///< collection; variable; index: kParallel or 0.
+  kForeach,    ///< collection; variable; index: kParallel or 0. A second operand is what
+               ///< an index found: the loop may pass over stored rows that are not among it.
   kWhere,      ///< condition.
   kBind,       ///< value; variable. The `let` qualifier; evaluated when first used.
   kGroup,      ///< key, then each kAggregate; variable: the key.

@@ -174,6 +174,7 @@ class Printer {
     if (expr.is(Op::kForeach)) {
       const std::string name = choose_name(expr.variable);
       labelled(fmt::format("{}foreach {} in ", parallel, name), *expr.args[0]);
+      if (expr.args.size() > 1) labelled(" using ", *expr.args[1]);
       scope_.emplace_back(expr.variable, name);
     } else if (expr.is(Op::kWhere)) {
       labelled("where ", *expr.args[0]);

@@ -72,7 +72,52 @@ constexpr const char* kQueryLibrary = R"(
   ) STRICT;
 )";
 
-constexpr std::array kSteps{kAccounts, kSnapshotIds, kQueryLibrary};
+constexpr const char* kSets = R"(
+  CREATE TABLE sets (
+    name TEXT PRIMARY KEY,
+    columns TEXT NOT NULL,  -- As in `name: String, ports: List<Integer>`; empty unless it is a table.
+    key TEXT NOT NULL,      -- Names of columns, with commas between.
+    ttl INTEGER,            -- For new records, in milliseconds.
+    stamp INTEGER NOT NULL  -- A new random number after each change; 0 before any.
+  ) STRICT;
+  INSERT INTO sets VALUES ('devices', '', 'name', NULL, 0), ('endpoints', '', 'name', NULL, 0);
+
+  CREATE TABLE records (
+    set_name TEXT NOT NULL REFERENCES sets ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    body TEXT NOT NULL,  -- JSON.
+    generation INTEGER NOT NULL,
+    updated INTEGER NOT NULL,
+    expires INTEGER,
+    PRIMARY KEY (set_name, key)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX expiry ON records (set_name, expires) WHERE expires IS NOT NULL;
+
+  CREATE TABLE updates (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner TEXT NOT NULL,
+    request TEXT NOT NULL,   -- JSON.
+    snapshot TEXT NOT NULL,  -- The id of the one that it selected in.
+    raw_text INTEGER NOT NULL,
+    phase TEXT NOT NULL CHECK (phase IN ('running', 'done', 'aborted', 'failed')),
+    message TEXT NOT NULL,
+    selected INTEGER NOT NULL,
+    visited INTEGER NOT NULL,
+    changed INTEGER NOT NULL,
+    created INTEGER NOT NULL
+  ) STRICT;
+
+  -- The records that an update selected, while it is running. It has visited the first so many.
+  CREATE TABLE update_targets (
+    id INTEGER NOT NULL REFERENCES updates ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    set_name TEXT NOT NULL,
+    key TEXT NOT NULL,
+    PRIMARY KEY (id, position)
+  ) STRICT, WITHOUT ROWID;
+)";
+
+constexpr std::array kSteps{kAccounts, kSnapshotIds, kQueryLibrary, kSets};
 
 }  // namespace
 

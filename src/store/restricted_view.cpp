@@ -133,6 +133,28 @@ class SomeDevices final : public ForwardingView {
     });
   }
 
+  std::optional<std::vector<uint32_t>> find_rows(ColumnId column,
+                                                 std::span<const ValueRange> ranges,
+                                                 size_t most) const override {
+    std::optional<std::vector<uint32_t>> rows = inner().find_rows(column, ranges, most);
+    const Runs* runs = runs_of(column);
+    if (!rows || runs == nullptr) return rows;
+    std::vector<uint32_t> shown;
+    for (const uint32_t row : *rows) {
+      const size_t after = std::ranges::upper_bound(runs->real, row) - runs->real.begin();
+      if (after > 0 && runs->to_shown(after - 1, row) < runs->shown[after])
+        shown.push_back(runs->to_shown(after - 1, row));
+    }
+    return shown;
+  }
+
+  std::optional<RecordFacts> facts(Word stored) const override {
+    const Runs* runs = runs_of(column_of(stored));
+    if (runs == nullptr) return inner().facts(stored);
+    return inner().facts(stored_row(column_of(stored),
+                                    runs->to_real(runs->holding(row_of(stored)), row_of(stored))));
+  }
+
  private:
   /// Some rows of the view, as the rows that they really are.
   struct Block {
@@ -180,6 +202,7 @@ class SomeDevices final : public ForwardingView {
 
   /// Null for a column that is shown whole.
   const Runs* runs_of(ColumnId column) const {
+    if (column >= tree_.size()) return nullptr;
     const ColumnId table = tree_[column].table;
     const Runs* runs = tables_[table].load(std::memory_order_acquire);
     if (runs == nullptr) tables_[table] = runs = find_runs(table);
@@ -224,8 +247,16 @@ class WithoutRawText final : public ForwardingView {
     inner().read_at(column, rows, out, arena);
   }
 
+  std::optional<std::vector<uint32_t>> find_rows(ColumnId column,
+                                                 std::span<const ValueRange> ranges,
+                                                 size_t most) const override {
+    refuse_raw_text(column);
+    return inner().find_rows(column, ranges, most);
+  }
+
  private:
   static void refuse_raw_text(ColumnId column) {
+    if (column >= column_tree().size()) return;
     const ColumnSpec& spec = column_tree()[column];
     if (spec.field == nullptr || !spec.type->is(TypeKind::kString)) return;
     const std::string& owner = column_tree()[spec.parent].type->name;

@@ -8,6 +8,7 @@
 #include "base/vectorize.h"
 #include "store/body_blocks.h"
 #include "store/directory.h"
+#include "value/sets.h"
 #include "vector/selection.h"
 
 namespace trawl::store {
@@ -96,6 +97,18 @@ class MappedSnapshot final : public Snapshot {
 
   TextRange texts_starting(std::string_view prefix) const override {
     return heap_.starting_with(prefix);
+  }
+
+  std::optional<RecordFacts> facts(Word stored) const override {
+    const ColumnSpec& spec = tree_[column_of(stored)];
+    const ColumnSpec& list = tree_[spec.parent];
+    if (list.role != Role::kList || list.parent != kNetworkColumn ||
+        std::ranges::count(kSnapshotSets, list.field->name) == 0) {
+      return std::nullopt;
+    }
+    Word name = kNull;
+    array(spec.first_child + *spec.type->find("name")).read_run(row_of(stored), {&name, 1});
+    return RecordFacts{list.field->name, bytes_of(name), 0, file_.header().created * 1000};
   }
 
  private:

@@ -38,6 +38,12 @@ class ForwardingView : public View {
   TextRange texts_starting(std::string_view prefix) const override {
     return inner_->texts_starting(prefix);
   }
+  std::optional<std::vector<uint32_t>> find_rows(ColumnId column,
+                                                 std::span<const ValueRange> ranges,
+                                                 size_t most) const override {
+    return inner_->find_rows(column, ranges, most);
+  }
+  std::optional<RecordFacts> facts(Word stored) const override { return inner_->facts(stored); }
 
  protected:
   const View& inner() const { return *inner_; }

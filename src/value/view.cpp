@@ -1,5 +1,6 @@
 #include "value/view.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/error.h"
@@ -70,6 +71,21 @@ std::span<const Word> elements_of(const View& view, Word list, Arena& arena) {
   const std::span<Word> items(arena.allocate<Word>(end - begin), end - begin);
   view.read_run(view.element_column(column_of(list)), static_cast<uint32_t>(begin), items, arena);
   return items;
+}
+
+std::optional<ColumnId> find_column(const View& view, std::string_view path) {
+  ColumnId column = column_of(view.network());
+  for (size_t start = 0; start <= path.size();) {
+    const size_t end = std::min(path.find('.', start), path.size());
+    const TypeRef owner = view.info(column).type;
+    const auto field =
+        owner->is(TypeKind::kRecord) ? owner->find(path.substr(start, end - start)) : std::nullopt;
+    if (!field) return std::nullopt;
+    column = view.field_column(column, *field);
+    while (view.info(column).type->is_collection()) column = view.element_column(column);
+    start = end + 1;
+  }
+  return column;
 }
 
 Word enclosing(const View& view, Word stored, std::string_view type_name) {

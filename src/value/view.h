@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "value/type.h"
 #include "value/word.h"
@@ -23,6 +24,23 @@ struct ColumnInfo {
 struct TextRange {
   Word first = 0;
   Word last = 0;
+};
+
+/// Values in the language's order, in which null is least.
+struct ValueRange {
+  Word low = kNull;
+  std::optional<Word> high;
+  bool without_low = false;
+  bool without_high = false;
+};
+
+/// What is known of a record of a set (docs/sets.md), apart from its fields.
+struct RecordFacts {
+  std::string_view set;
+  std::string_view key;
+  int64_t generation = 0;
+  int64_t updated = 0;             ///< In milliseconds since 1970.
+  std::optional<int64_t> expires;  ///< Likewise.
 };
 
 /// All that a running query may read. Every function is safe on any thread, and throws an Error of
@@ -72,6 +90,17 @@ class View {
 
   /// The inline strings that start with `prefix`. If none does, an empty range where they would be.
   virtual TextRange texts_starting(std::string_view prefix) const = 0;
+
+  /// The rows of a scalar column whose values lie in any of the ranges, in any order. Nothing if
+  /// the column has no index, or if there are more than `most`.
+  virtual std::optional<std::vector<uint32_t>> find_rows(ColumnId /*column*/,
+                                                         std::span<const ValueRange> /*ranges*/,
+                                                         size_t /*most*/) const {
+    return std::nullopt;
+  }
+
+  /// Nothing unless `stored` is a record of a set. The texts last as long as the view.
+  virtual std::optional<RecordFacts> facts(Word /*stored*/) const { return std::nullopt; }
 };
 
 /// The view of a query that does not read `network`: an empty dictionary and no columns.
@@ -83,6 +112,10 @@ Word field_of(const View& view, Word record, size_t field, Arena& arena);
 size_t length_of(const View& view, Word list);
 Word element_at(const View& view, Word list, size_t index, Arena& arena);
 std::span<const Word> elements_of(const View& view, Word list, Arena& arena);
+
+/// The column that a path such as `devices.interfaces.mtu` leads to from `network`. Lists are
+/// stepped into, at the end too. Nothing if there is no such field.
+std::optional<ColumnId> find_column(const View& view, std::string_view path);
 
 /// The stored record of the named type that `stored` is or lies within; otherwise null.
 Word enclosing(const View& view, Word stored, std::string_view type_name);

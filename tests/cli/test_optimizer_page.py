@@ -17,15 +17,18 @@ class OptimizerPageTest(ProgramTest):
         self.assertCountEqual([name for name, _, _ in EXAMPLES], passes)
 
     def test_each_example_has_the_plan_shown(self):
+        self.trawl("import", "--demo", "--into", "s")
+        self.trawl("index", "create", "-s", "s", "devices.interfaces.mtu")
         for name, query, plan in EXAMPLES:
+            given = ("-e", query, "-s", "s") if name == "indexes" else ("-e", query, "--demo")
             with self.subTest(name):
-                explained = self.trawl("explain", "--plain", "-e", query)[0]
+                explained = self.trawl("explain", "--plain", *given)[0]
                 self.assertTrue(explained.startswith(plan), explained)
                 self.assertIn(f"\n  {name} at ", explained)
-                without = self.trawl("explain", "--plain", "--disable", name, "-e", query)[0]
+                without = self.trawl("explain", "--plain", "--disable", name, *given)[0]
                 self.assertFalse(without.startswith(plan))
-                self.assertEqual(self.rows("run", "--demo", "-e", query),
-                                 self.rows("run", "--demo", "--disable", "all", "-e", query))
+                self.assertEqual(self.rows("run", *given),
+                                 self.rows("run", "--disable", "all", *given))
 
     def test_the_profile_shows_what_a_count_skips(self):
         query = "[{v: length(foreach n in fromTo(1, 100000) where n > 5 select n) > 0}]"

@@ -9,7 +9,7 @@
 #include "optimizer/qualifiers.h"
 #include "plan/walk.h"
 #include "random/comparison.h"
-#include "random/setting.h"
+#include "random/seeds.h"
 
 namespace trawl::testing {
 namespace {
@@ -33,6 +33,7 @@ TEST(RandomQueries, AgreeWithPlainEvaluation) {
     EXPECT_GT(uses, count / 500) << name;
   }
   for (const std::string_view pass : optimizer::pass_names()) {
+    if (pass == "indexes") continue;  // See index_test.cpp.
     fmt::print("{} fired in {}\n", pass, tally.fired[std::string(pass)]);
     EXPECT_GT(tally.fired[std::string(pass)], count / 20) << pass;
   }

@@ -13,7 +13,7 @@
 #include "oracle/variants.h"
 #include "random/generators.h"
 #include "random/judge.h"
-#include "random/setting.h"
+#include "random/seeds.h"
 #include "store/restricted_view.h"
 #include "syntax/render.h"
 
@@ -21,23 +21,6 @@ namespace trawl::testing {
 namespace {
 
 using engine::CacheUse;
-
-/// Calls `test` with the choices of each seed, until one fails.
-template <class Test>
-uint64_t for_each_seed(uint64_t usual_count, Test test) {
-  const uint64_t first = setting("TRAWL_FIRST_SEED", 1);
-  const uint64_t count = setting("TRAWL_QUERIES", usual_count);
-  for (uint64_t seed = first; seed < first + count && !::testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE(fmt::format("seed {}", seed));
-    Choices choices(seed);
-    try {
-      test(choices);
-    } catch (const Error&) {
-      // Too large to evaluate plainly.
-    }
-  }
-  return count;
-}
 
 /// A service with a network, which checks each of its answers against plain evaluation.
 class CheckedService {

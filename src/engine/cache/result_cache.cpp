@@ -15,7 +15,17 @@ namespace {
 constexpr size_t kEntryBytes = 512;
 
 bool has_expired(const CachedResult& result) {
-  return result.data.expires && *result.data.expires <= std::chrono::system_clock::now();
+  const auto expires = result.data.expires(result.query->sets_read());
+  return expires && *expires <= std::chrono::system_clock::now();
+}
+
+/// Whether a result, and all else that `query` reads of its dataset, are as they would be on
+/// `data`.
+bool is_current(const CachedResult& result, const Query& query, const Dataset& data) {
+  const auto is_same = [&](const Query* reader) {
+    return result.data.version_for(reader->sets_read()) == data.version_for(reader->sets_read());
+  };
+  return is_same(result.query.get()) && is_same(&query) && !has_expired(result);
 }
 
 /// Follows the part of `key` from `start` on with its length, so that no two keys run together.
@@ -36,7 +46,7 @@ uint64_t source_key(const Dataset& data, uint64_t signature) {
 
 std::string ResultCache::key_of(const Query& query, const Dataset& data) {
   std::string key;
-  add_part(key, data.version);
+  add_part(key, data.version_for(query.sets_read()));
   for (uint32_t i = 0; i < query.sources().size(); ++i) {
     add_part(key, i > 0 ? query.sources()[i].name : "");
     const size_t start = key.size();
@@ -74,7 +84,7 @@ std::vector<ResultCache::Result> ResultCache::wider_than(const Query& query, con
     }
   }
   std::erase_if(found, [&](const Result& result) {
-    return result == nullptr || result->data.version != data.version || has_expired(*result);
+    return result == nullptr || !is_current(*result, query, data);
   });
   std::ranges::stable_sort(found, {}, [](const Result& result) { return result->rows->size(); });
   return found;

@@ -61,8 +61,9 @@ std::optional<Compiled> Template::bind(const syntax::Sources& text, const syntax
       !plan::settle(*plan, *compiled_.plan) || !has_same_imports(*options.modules)) {
     return std::nullopt;
   }
-  Compiled bound{std::move(plan), compiled_.diagnostics, text, compiled_.network_use,
-                 compiled_.outline};
+  Compiled bound = compiled_;
+  bound.plan = std::move(plan);
+  bound.sources = text;
   bound.sources.share_modules(compiled_.sources);
   for (syntax::Diagnostic& warning : bound.diagnostics) {
     warning.span = moved(warning.span, file);

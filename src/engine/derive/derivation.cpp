@@ -115,8 +115,8 @@ class Rewriter {
       if (match_.likeness.same(expr, *cached_[i])) return cell(i, row_);
     }
     if (Expr* rolled = coarser_ != nullptr ? rolled_up(expr) : nullptr) return rolled;
-    // A cached record is a copy, which does not know its lines.
-    if (expr.calls("sourceConfigText")) throw Underivable{};
+    // A cached record is a copy, which does not know where it is stored.
+    if (expr.calls("sourceConfigText") || expr.calls("metadata")) throw Underivable{};
     if (expr.is(Op::kVariable) && gone_.contains(expr.variable)) throw Underivable{};
     return nullptr;
   }

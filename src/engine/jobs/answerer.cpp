@@ -163,6 +163,13 @@ Answerer::Answerer(std::optional<size_t> cache_bytes) {
   if (cache_bytes) cache_.emplace(*cache_bytes);
 }
 
+bool Answerer::uses_cache(const Request& request) const {
+  // A time to live is another every second.
+  const SetsRead& read = request.query->sets_read();
+  return cache_ && request.use_cache && !request.profile &&
+         !(read.metadata && request.data.expires(read));
+}
+
 std::optional<Answer> Answerer::recall(const Request& request) {
   if (!uses_cache(request)) return std::nullopt;
   const auto result = cache_->find(ResultCache::key_of(*request.query, request.data));

@@ -41,9 +41,7 @@ class Answerer {
  private:
   class Attempt;
 
-  bool uses_cache(const Request& request) const {
-    return cache_ && request.use_cache && !request.profile;
-  }
+  bool uses_cache(const Request& request) const;
 
   std::optional<ResultCache> cache_;
   Flights flights_;

@@ -10,6 +10,7 @@
 #include "base/csv_reader.h"
 #include "base/decode_text.h"
 #include "base/error.h"
+#include "base/line_counter.h"
 #include "ingest/capture/command.h"
 #include "ingest/capture/host_name.h"
 
@@ -22,25 +23,6 @@ std::string tidy_cell(std::string cell) {
   RE2::GlobalReplace(&cell, kOddBlanks, " ");
   return std::string(trim(cell));
 }
-
-/// Gives the line, from 1, of offsets that never decrease.
-class LineCounter {
- public:
-  explicit LineCounter(std::string_view text) : text_(text) {}
-
-  uint64_t line_at(size_t offset) {
-    for (; at_ < offset; ++at_) {
-      line_ +=
-          text_[at_] == '\n' || (text_[at_] == '\r' && text_.substr(at_ + 1, 1) != "\n") ? 1 : 0;
-    }
-    return line_;
-  }
-
- private:
-  std::string_view text_;
-  size_t at_ = 0;
-  uint64_t line_ = 1;
-};
 
 }  // namespace
 

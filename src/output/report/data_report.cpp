@@ -25,12 +25,13 @@ std::string devices_json(const std::optional<Coverage>& coverage) {
 }
 
 void write_object(const CheckResult& check, const Destination& out) {
-  out.write(fmt::format(R"({{"check":{},"intent":{},"description":{},"severity":"{}",)"
-                        R"("verdict":"{}","error":{},"violations":{},"devices":{},"rows":[)",
-                        json_string(check.name), json_string(check.intent),
-                        json_string(check.description), check.severity, verdict_text(check.verdict),
-                        check.error.empty() ? "null" : json_string(check.error), check.violations(),
-                        devices_json(check.coverage)));
+  out.write(
+      fmt::format(R"({{"check":{},"intent":{},"description":{},"severity":"{}",)"
+                  R"("verdict":"{}","error":{},"violations":{},"waived":{},"devices":{},"rows":[)",
+                  json_string(check.name), json_string(check.intent),
+                  json_string(check.description), check.severity, verdict_text(check.verdict),
+                  check.error.empty() ? "null" : json_string(check.error), check.violations(),
+                  check.waived, devices_json(check.coverage)));
   for (size_t row = 0; row < check.rows.size(); ++row) {
     out.write((row > 0 ? "," : "") + check.rows.json(row));
   }

@@ -72,6 +72,7 @@ std::string outcome_text(const CheckResult& check) {
   if (check.verdict != Verdict::kNoData) {
     text = count_of(check.rows.size(), check.verdict == Verdict::kListed ? "row" : "violation");
   }
+  if (check.waived > 0) append_part(text, "; ", fmt::format("{} waived", check.waived));
   if (const auto& coverage = check.coverage) {
     append_part(text, "; ",
                 fmt::format("{} of {} had the data", coverage->with_data,

@@ -36,6 +36,7 @@ struct CheckResult {
   std::string error;                 ///< For kBroken: the first mistake, with its place.
   std::optional<Coverage> coverage;  ///< If it ran, and reads `network`.
   Table rows;                        ///< The violations, or what a report lists.
+  size_t waived = 0;                 ///< How many more violations there are, which a waiver covers.
   double seconds = 0;
 
   size_t violations() const { return verdict == Verdict::kFailed ? rows.size() : 0; }

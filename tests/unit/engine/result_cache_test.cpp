@@ -46,13 +46,15 @@ TEST_F(Results, DependOnArgumentsImportsAndTheDatasVersion) {
 }
 
 TEST_F(Results, EndWhenTheirDataExpires) {
-  data.expires = std::chrono::system_clock::now() + std::chrono::hours(1);
+  data.sets = {{"devices", "1", std::chrono::system_clock::now() + std::chrono::hours(1)}};
+  ports("select {d.tagNames}");
   ports("select {i.mtu}");
-  EXPECT_THAT(ports("select {i.mtu}"), StartsWith("hit"));
-  data = {data.view, "2", std::chrono::system_clock::now()};
-  ports("select {i.mtu}");
-  EXPECT_THAT(ports("select {i.mtu}"), StartsWith("miss"));
-  EXPECT_THAT(ports("where i.mtu > 0 select {i.mtu}"), StartsWith("miss"));
+  EXPECT_THAT(ports("select {d.tagNames}"), StartsWith("hit"));
+  data.sets = {{"devices", "2", std::chrono::system_clock::now()}};
+  EXPECT_THAT(ports("select {d.tagNames}"), StartsWith("miss"));
+  EXPECT_THAT(ports("select {d.tagNames}"), StartsWith("miss"));
+  EXPECT_THAT(ports("select {n: length(d.tagNames)}"), StartsWith("miss"));
+  EXPECT_THAT(ports("select {i.mtu}"), StartsWith("hit")) << "it read nothing that can change";
 }
 
 TEST_F(Results, AreNeverFailures) {

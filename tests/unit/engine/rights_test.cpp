@@ -66,7 +66,7 @@ TEST(DeviceFilter, MustBeOneCondition) {
   };
   EXPECT_EQ(mistake(R"("edge" in device.tagNames // The edge.)"), "(no error)");
   EXPECT_THAT(mistake("true &&\n  device.nme"), HasSubstr("at 2:10: Device has no field `nme`"));
-  EXPECT_THAT(mistake("device.name"), HasSubstr("must be a Bool"));
+  EXPECT_THAT(mistake("device.name"), HasSubstr("String and Bool"));
   EXPECT_THAT(mistake("true), other: (1"), HasSubstr("closes a bracket"));
 }
 

@@ -1,0 +1,188 @@
+#include "engine/workspace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "store/indexes.h"
+#include "value/extended_catalog.h"
+
+namespace trawl::engine {
+namespace {
+
+bool mentions_extensions(const syntax::Sources& sources) {
+  for (uint32_t file = 0; file < sources.size(); ++file) {
+    if (sources[file].text.find("extensions") != std::string::npos) return true;
+  }
+  return false;
+}
+
+/// Its text also changes when a record expires.
+SetVersion version_of(const state::Records& records, const state::Set& set) {
+  if (set.stamp == 0) return {set.name};
+  const std::optional<int64_t> expiry = records.next_expiry(set.name);
+  SetVersion version{
+      set.name, fmt::format("{:x}.{:x}", static_cast<uint64_t>(set.stamp), expiry.value_or(0))};
+  if (expiry)
+    version.expires = std::chrono::system_clock::time_point(std::chrono::milliseconds(*expiry));
+  return version;
+}
+
+std::string_view version_of(const std::shared_ptr<const Catalog>& catalog) {
+  return catalog != nullptr ? catalog->version() : "";
+}
+
+/// `sets` has one for each table, which is null if it is not wanted, and then any others.
+void add_facts(store::Overlay& overlay, const std::vector<std::shared_ptr<const LoadedSet>>& sets) {
+  overlay.extension_facts = [sets](size_t table, uint32_t row) { return sets[table]->facts(row); };
+  overlay.amend_facts = [sets](RecordFacts& facts) {
+    for (const auto& set : sets) {
+      if (set != nullptr && set->version().name == facts.set)
+        facts = set->facts(facts.key).value_or(facts);
+    }
+  };
+}
+
+}  // namespace
+
+int64_t now_in_milliseconds() {
+  return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now())
+      .time_since_epoch()
+      .count();
+}
+
+Query Workspace::prepare(QueryText text, QueryOptions options) {
+  return compile(std::move(text), std::move(options), Query::prepare);
+}
+Query Workspace::lint(QueryText text, QueryOptions options) {
+  return compile(std::move(text), std::move(options), Query::lint);
+}
+
+/// Most queries read no table, and need not open the state file to find out their types.
+Query Workspace::compile(QueryText text, QueryOptions options,
+                         Query (*how)(QueryText, const QueryOptions&)) {
+  options.catalog = catalog_with({});
+  if (!has_state()) return how(std::move(text), options);
+  Query plain = how(text, options);
+  if (!plain.sets_read().all && !mentions_extensions(plain.sources())) return plain;
+  options.catalog = catalog();
+  return how(std::move(text), options);
+}
+
+std::shared_ptr<const Catalog> Workspace::catalog() {
+  return catalog_with(has_state() ? state::Records(database(), 0).sets()
+                                  : std::vector<state::Set>());
+}
+
+Dataset Workspace::dataset(const std::shared_ptr<const store::Snapshot>& snapshot) {
+  return assemble(snapshot, SetsRead::everything());
+}
+
+Dataset Workspace::dataset(const std::shared_ptr<const store::Snapshot>& snapshot,
+                           const Query& query) {
+  Dataset data = assemble(snapshot, query.sets_read());
+  const bool knows_tables =
+      query.catalog() != nullptr && query.catalog()->network() != data_model().network();
+  if (knows_tables && !query.sets_read().is_empty() &&
+      version_of(data.catalog) != version_of(query.catalog())) {
+    throw Error(Error::Kind::kRun,
+                "the store's tables or indexes have just changed; run the query again");
+  }
+  return data;
+}
+
+state::Database& Workspace::database() {
+  if (store_.empty())
+    throw Error(Error::Kind::kUsage, "this needs a store; `trawl import` makes one");
+  const std::scoped_lock lock(mutex_);
+  if (database_ == nullptr)
+    database_ = std::make_unique<state::Database>(state::Database::path_in(store_));
+  return *database_;
+}
+
+std::shared_ptr<const TableSchema> Workspace::schema_of(const state::Set& table) {
+  const std::scoped_lock lock(mutex_);
+  auto& [text, schema] = schemas_[table.name];
+  if (const std::string now = table.columns + '\n' + table.key; now != text) {
+    schema = std::make_shared<TableSchema>(table);
+    text = now;
+  }
+  return schema;
+}
+
+bool Workspace::has_state() {
+  return !store_.empty() &&
+         local_files().status(state::Database::path_in(store_)).kind != FileKind::kMissing;
+}
+
+std::shared_ptr<const Catalog> Workspace::catalog_with(const std::vector<state::Set>& sets) {
+  std::vector<Extension> tables;
+  for (const state::Set& set : sets) {
+    if (!set.is_table()) continue;
+    const std::shared_ptr<const TableSchema> schema = schema_of(set);
+    tables.push_back({set.name, schema->rows_type(), schema});
+  }
+  std::vector<std::string> indexes =
+      store_.empty() ? std::vector<std::string>() : store::Indexes(store_).paths();
+  if (tables.empty() && indexes.empty()) return nullptr;
+  std::shared_ptr<const Catalog> made = extended_catalog(std::move(tables), std::move(indexes));
+  if (sets.empty()) return made;
+  const std::scoped_lock lock(mutex_);
+  if (version_of(catalog_) != made->version()) catalog_ = std::move(made);
+  return catalog_;
+}
+
+std::shared_ptr<const LoadedSet> Workspace::load(const state::Records& records,
+                                                 const state::Set& set, SetVersion version) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const LoadedSet>& known = loaded_[set.name];
+  if (known == nullptr || known->version().version != version.version) {
+    known = std::make_shared<LoadedSet>(records, std::move(version),
+                                        set.is_table() ? schema_of(set) : nullptr);
+  }
+  return known;
+}
+
+Dataset Workspace::assemble(const std::shared_ptr<const store::Snapshot>& snapshot,
+                            const SetsRead& wanted) {
+  Dataset data{snapshot, snapshot->summary().id};
+  if (!store_.empty()) data.view = store::Indexes(store_).attach(snapshot);
+  if (wanted.is_empty() || !has_state()) {
+    data.catalog = catalog_with({});
+    return data;
+  }
+  // The database's lock comes first, as it does for whoever writes and then asks for a schema.
+  state::Database& file = database();
+  const state::Transaction reading(file, state::Transaction::Mode::kRead);
+  const state::Records records(file, now_in_milliseconds());
+  std::vector<state::Set> sets = records.sets();
+  data.catalog = catalog_with(sets);
+  std::ranges::stable_partition(sets, &state::Set::is_table);
+
+  store::Overlay overlay;
+  std::vector<std::shared_ptr<const LoadedSet>> loaded;
+  for (const state::Set& set : sets) {
+    if (set.is_table()) overlay.catalog = data.catalog;
+    loaded.push_back(wanted.has(set.name) ? load(records, set, version_of(records, set)) : nullptr);
+    if (loaded.back() != nullptr) {
+      data.sets.push_back(loaded.back()->version());
+      loaded.back()->add_to(overlay, *snapshot);
+    } else if (set.is_table()) {
+      overlay.extensions.emplace_back([](Arena&) -> std::vector<Word> {
+        broken_invariant("a query to read only the sets that it was found to");
+      });
+    }
+  }
+  {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(loaded_, [&](const auto& known) {
+      return std::ranges::count(sets, known.first, &state::Set::name) == 0;
+    });
+  }
+  if (overlay.catalog == nullptr && overlay.replacements.empty()) return data;
+  add_facts(overlay, loaded);
+  data.view = store::with_overlay(data.view, std::move(overlay));
+  return data;
+}
+
+}  // namespace trawl::engine
