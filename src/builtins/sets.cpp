@@ -53,7 +53,7 @@ constexpr Builtin index_search(std::string_view signature) {
               "The stored rows in which a field passes a test, with the records that they lie in; "
               "null where "
               "scanning is the better way. Its arguments are the same for every row.",
-          .totality = Totality::kAlways,
+          .totality = Totality::kNonNull,
           .cost = Cost::kLarge,
           .reads_environment = true,
           .kernel = search};

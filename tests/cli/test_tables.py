@@ -86,7 +86,7 @@ class Tables(StoreTest):
                 "--columns", "check,device,match,expires:Date,reason")
 
         def outcome(status):
-            (check,) = self.rows("check", "all.nqe", "-s", "s", status=status)["checks"]
+            (check,) = self.rows("check", "all.nqe", "-s", "s", status=status)
             return [row["device"] for row in check["rows"]], check["waived"]
 
         self.do("table", "put", "waivers", """[{"check": "all", "device": "a"},
