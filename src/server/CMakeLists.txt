@@ -6,7 +6,7 @@ set_source_files_properties(api/monitoring_calls.cpp PROPERTIES
   COMPILE_DEFINITIONS TRAWL_VERSION="${PROJECT_VERSION}")
 # These are slow to compile, and run once.
 set_source_files_properties(commands/command_line.cpp http/client.cpp settings_file.cpp PROPERTIES
-  COMPILE_OPTIONS -O0)
+  COMPILE_OPTIONS -O1)
 
 # A program of its own, which `trawl` hands over to, so that `trawl run` loads none of the above.
 add_executable(trawl-server main.cpp)
