@@ -4,7 +4,8 @@
 Each request asks for the ports of one device, chosen at random by name. wrk drives Trawl, with its
 result cache off and a login on every request; pgbench drives PostgreSQL. Both go over loopback TCP,
 and share the machine with their client. Trawl is then measured again beside long queries that would
-keep every core busy. Needs Debian's wrk and postgresql.
+keep every core busy. Each client runs with one thread and with two, and the faster counts.
+Needs Debian's wrk and postgresql.
 """
 
 import argparse
@@ -21,8 +22,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from server_process import ENDLESS, EXECUTIONS, ONE_DEVICE, QUERY, Server, serving
-from timing import absolute, fleet, store
+from server_process import ENDLESS, EXECUTIONS, ONE_DEVICE, QUERY, Server
+from server_process import parser_for, serving, store_for
 
 TABLES = {
     "devices": "foreach d in network.devices select {d.name}",
@@ -48,13 +49,16 @@ JOIN = (
 WRK_SCRIPT = """
 local requests = {}
 function init()
-  for body in io.lines("bodies.jsonl") do requests[#requests + 1] = wrk.format("POST", nil, nil, body) end
+  for body in io.lines("bodies.jsonl") do
+    requests[#requests + 1] = wrk.format("POST", nil, nil, body)
+  end
 end
 function request() return requests[math.random(#requests)] end
 function done(summary, latency)
   local e = summary.errors
   print(string.format("result %f %d %d %d", summary.requests / summary.duration * 1e6,
-    latency:percentile(50), latency:percentile(99), e.connect + e.read + e.write + e.status + e.timeout))
+    latency:percentile(50), latency:percentile(99),
+    e.connect + e.read + e.write + e.status + e.timeout))
 end
 """
 
@@ -107,11 +111,10 @@ def pgbench_script(names: list[str]) -> str:
     roles = sorted({name.partition("-")[2] for name in names})
     if len(sites) * len(roles) != len(names):
         sys.exit(f"--devices must be a multiple of {len(roles)}")
-    name = (
-        f"('site' || lpad(:site::text, 4, '0') || "
-        f"""('{{{",".join("-" + role for role in roles)}}}'::text[])[:role::int])"""
-    )
-    return f"\\set site random(0, {len(sites) - 1})\n\\set role random(1, {len(roles)})\n{JOIN % name}\n"
+    endings = "'{" + ",".join("-" + role for role in roles) + "}'::text[]"
+    name = f"'site' || lpad(:site::text, 4, '0') || ({endings})[:role::int]"
+    draws = f"\\set site random(0, {len(sites) - 1})\n\\set role random(1, {len(roles)})\n"
+    return draws + JOIN % name
 
 
 def prepare(args: argparse.Namespace, server: Server, database: Postgres) -> float:
@@ -143,7 +146,11 @@ def run_pgbench(database: Postgres, clients: int, threads: int, seconds: int) ->
 def run_wrk(server: Server, folder: Path, clients: int, threads: int, seconds: int) -> list[float]:
     """Queries a second, then the median and the 99th percentile in microseconds."""
     command = ["wrk", f"-c{clients}", f"-t{threads}", f"-d{seconds}s", "-swrk.lua"]
-    command += ["-H", f"Authorization: {server.authorization}", f"http://127.0.0.1:{server.port}{QUERY}"]
+    command += [
+        "-H",
+        f"Authorization: {server.authorization}",
+        f"http://127.0.0.1:{server.port}{QUERY}",
+    ]
     *figures, errors = map(float, output(command, folder).partition("result ")[2].split())
     if errors:
         sys.exit(f"{errors:.0f} requests failed")
@@ -159,18 +166,27 @@ def long_queries(server: Server) -> Iterator[None]:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--trawl", type=absolute, required=True, help="the trawl executable")
-    parser.add_argument("--devices", type=int, default=10_000)
-    parser.add_argument("--store", type=absolute, help="a store of the fleet; by default, made")
+    parser = parser_for(__doc__)
     parser.add_argument("--seconds", type=int, default=10, help="for each measurement")
-    parser.add_argument("--clients", type=int, nargs="+", default=[1, 16])
-    parser.add_argument("--client-threads", type=int, default=2)
+    parser.add_argument("--clients", type=int, nargs="+", default=[1, 16, 64])
     args = parser.parse_args()
-    args.store = args.store or store(args.trawl, fleet(args.devices))
+    args.store = store_for(args)
     return args
+
+
+def compare(server: Server, database: Postgres, clients: int, seconds: int) -> None:
+    folder, choices = database.folder, {1, min(clients, 2)}
+    theirs = max(run_pgbench(database, clients, threads, seconds) for threads in choices)
+    alone, threads = max((run_wrk(server, folder, clients, n, seconds), n) for n in choices)
+    with long_queries(server):
+        beside = run_wrk(server, folder, clients, threads, seconds)
+    print(f"| {clients} | PostgreSQL | {theirs:,.0f} | | | |")
+    for label, (rate, median, p99) in (("Trawl", alone), ("Trawl, beside long queries", beside)):
+        print(
+            f"| {clients} | {label} | {rate:,.0f} | {rate / theirs:.1f}x "
+            f"| {median / 1e3:.2f} | {p99 / 1e3:.2f} |",
+            flush=True,
+        )
 
 
 def main() -> None:
@@ -184,17 +200,7 @@ def main() -> None:
         print("| Clients | Server | Queries a second | Against PostgreSQL | Median, ms | p99, ms |")
         print("|---|---|---|---|---|---|")
         for clients in args.clients:
-            load = (clients, min(clients, args.client_threads), args.seconds)
-            theirs = run_pgbench(database, *load)
-            print(f"| {clients} | PostgreSQL | {theirs:,.0f} | | | |", flush=True)
-            for label, beside in (("Trawl", contextlib.nullcontext), ("Trawl, beside long queries", long_queries)):
-                with beside(server):
-                    rate, median, p99 = run_wrk(server, Path(work), *load)
-                print(
-                    f"| {clients} | {label} | {rate:,.0f} | {rate / theirs:.1f}x "
-                    f"| {median / 1e3:.2f} | {p99 / 1e3:.2f} |",
-                    flush=True,
-                )
+            compare(server, database, clients, args.seconds)
 
 
 if __name__ == "__main__":

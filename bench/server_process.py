@@ -1,5 +1,6 @@
 """A server of the benchmark's own, on a free port of this machine."""
 
+import argparse
 import base64
 import contextlib
 import http.client
@@ -14,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from timing import absolute, fleet, store
+
 QUERY = "/api/nqe?networkId=1"
 EXECUTIONS = "/api/networks/1/nqe-executions"
 ONE_DEVICE = (
@@ -24,6 +27,20 @@ ENDLESS = (
     "foreach a in fromTo(1, 1000000) foreach b in fromTo(1, 1000000) "
     "where (a * b) %% 7 == 8 select {a, b, c: %d}"
 )
+
+
+def parser_for(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--trawl", type=absolute, required=True, help="the trawl executable")
+    parser.add_argument("--devices", type=int, default=10_000)
+    parser.add_argument("--store", type=absolute, help="a store of the fleet; by default, made")
+    return parser
+
+
+def store_for(args: argparse.Namespace) -> str:
+    return args.store or store(args.trawl, fleet(args.devices))
 
 
 def basic(user: str, password: str) -> str:
@@ -63,7 +80,9 @@ def serving(trawl: str, store: str, *settings: str) -> Iterator[Server]:
         command = [trawl, "serve", "--port=0", "-s", store, "-s", folder]
         command += ["--state", str(Path(folder, "state.sqlite")), *(f"--set={s}" for s in settings)]
         environment = os.environ | {"TRAWL_ADMIN_PASSWORD": password}
-        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(
+            command, env=environment, stderr=subprocess.PIPE, text=True
+        ) as server:
             try:
                 printed = ""
                 for line in server.stderr or ():

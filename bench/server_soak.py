@@ -5,7 +5,6 @@ The caches are set small, so that they are full early. Growth is the peak of the
 run over that of the middle third, in memory other than mapped files, in descriptors and in threads.
 """
 
-import argparse
 import contextlib
 import io
 import json
@@ -22,8 +21,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from server_process import ENDLESS, EXECUTIONS, ONE_DEVICE, QUERY, Server, basic, serving
-from timing import absolute, fleet, store
+from server_process import ENDLESS, EXECUTIONS, ONE_DEVICE, QUERY, Server
+from server_process import basic, parser_for, serving, store_for
 
 SETTINGS = ("result_cache.size=16MB", "plan_cache.capacity=200", "kept_results_size=16MB")
 PORTS = (
@@ -41,7 +40,9 @@ class Clients:
         self.names = server.device_names()
         self.crowd = [self._connect(b"") for _ in range(crowd)]
         server.call("PUT", "/api/roles/some", {"deviceFilter": '"core" in device.tagNames'})
-        server.call("POST", "/api/users", {"username": "some", "password": "a password", "role": "some"})
+        server.call(
+            "POST", "/api/users", {"username": "some", "password": "a password", "role": "some"}
+        )
 
     def _connect(self, sent: bytes) -> socket.socket:
         link = socket.create_connection(("127.0.0.1", self.server.port))
@@ -53,7 +54,9 @@ class Clients:
         head = f"Authorization: {self.server.authorization}\r\nContent-Length: {len(text)}"
         return f"POST {QUERY} HTTP/1.1\r\n{head}\r\n\r\n{text}".encode()
 
-    def _expect(self, status: int, method: str, path: str, body: dict | None, **headers: str) -> None:
+    def _expect(
+        self, status: int, method: str, path: str, body: dict | None, **headers: str
+    ) -> None:
         got, reply = self.server.send(method, path, body, **headers)
         if got != status:
             raise RuntimeError(f"{method} {path}: {got} {reply[:500]!r}")
@@ -90,14 +93,20 @@ class Clients:
         self.server.call("DELETE", "/api/users/some/tokens/" + token["accessKey"])
         data = io.BytesIO()
         with zipfile.ZipFile(data, "w") as archive:
-            archive.writestr("devices.jsonl", '{"name": "a", "snapshotInfo": {"result": "completed"}}')
+            archive.writestr(
+                "devices.jsonl", '{"name": "a", "snapshotInfo": {"result": "completed"}}'
+            )
         self.server.call("POST", "/api/networks/2/snapshots", data.getvalue())
         time.sleep(0.2)
 
     def vanishing(self) -> None:
         """They go while a query runs, while its rows are sent, and half-way through asking."""
         rows = self._request({"query": PORTS % 0, "queryOptions": {"limit": 10000}})
-        for sent in (self._request({"query": ENDLESS % random.randrange(10**6)}), rows, rows[:-9]):
+        for sent in (
+            self._request({"query": ENDLESS % random.randrange(10**6)}),
+            rows,
+            rows[:-9],
+        ):
             with self._connect(sent) as link:
                 time.sleep(0.05)
                 if random.random() < 0.8:  # With a reset.
@@ -168,19 +177,13 @@ def soak(server: Server, seconds: float, crowd: int) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--trawl", type=absolute, required=True, help="the trawl executable")
-    parser.add_argument("--devices", type=int, default=10_000)
-    parser.add_argument("--store", type=absolute, help="a store of the fleet; by default, made")
+    parser = parser_for(__doc__)
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--connections", type=int, default=1000, help="that are idle or slow")
     args = parser.parse_args()
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    snapshot = args.store or store(args.trawl, fleet(args.devices))
-    with serving(args.trawl, snapshot, *SETTINGS) as server:
+    with serving(args.trawl, store_for(args), *SETTINGS) as server:
         if not soak(server, args.seconds, args.connections):
             sys.exit("the server grew, or left jobs running")
 

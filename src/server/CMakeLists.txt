@@ -12,4 +12,5 @@ set_source_files_properties(commands/command_line.cpp http/client.cpp settings_f
 add_executable(trawl-server main.cpp)
 target_link_libraries(trawl-server PRIVATE trawl_server)
 set_target_properties(trawl-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(trawl trawl-server)
 install(TARGETS trawl-server DESTINATION lib/trawl)

@@ -67,19 +67,38 @@ void keep_between(const Table& table, size_t column, const ColumnFilter& filter,
   });
 }
 
+/// One column's part in an order.
+struct Criterion {
+  size_t column;
+  TypeRef type;
+  bool descending;
+
+  std::strong_ordering compare(Word a, Word b) const {
+    if (descending) std::swap(a, b);
+    if (a == b || (type->orders_as_words() && !is_boxed(a) && !is_boxed(b))) return a <=> b;
+    return compare_values(no_snapshot(), type, a, b);
+  }
+};
+
 void sort_rows(const Table& table, const std::vector<SortKey>& keys, RowOrder& rows) {
-  std::vector<size_t> columns;
-  columns.reserve(keys.size());
-  for (const SortKey& key : keys) columns.push_back(column_named(table, key.column));
-  std::ranges::stable_sort(rows, [&](uint32_t a, uint32_t b) {
-    for (size_t i = 0; const size_t column : columns) {
-      const auto order = compare_values(no_snapshot(), table.fields()[column].type,
-                                        table.at(a, column), table.at(b, column));
-      if (order != 0) return keys[i].descending ? order > 0 : order < 0;
-      ++i;
+  std::vector<Criterion> criteria;
+  for (const SortKey& key : keys) {
+    const size_t column = column_named(table, key.column);
+    criteria.push_back({column, table.fields()[column].type, key.descending});
+  }
+  // The first key goes with its row, since it decides most comparisons.
+  std::vector<std::pair<Word, uint32_t>> keyed;
+  keyed.reserve(rows.size());
+  for (const uint32_t row : rows) keyed.emplace_back(table.at(row, criteria[0].column), row);
+  std::ranges::stable_sort(keyed, [&](const auto& a, const auto& b) {
+    auto order = criteria[0].compare(a.first, b.first);
+    for (size_t i = 1; order == 0 && i < criteria.size(); ++i) {
+      const size_t column = criteria[i].column;
+      order = criteria[i].compare(table.at(a.second, column), table.at(b.second, column));
     }
-    return false;
+    return order < 0;
   });
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = keyed[i].second;
 }
 
 }  // namespace

@@ -9,7 +9,13 @@ namespace {
 size_t worker_count() { return std::max(8U, std::thread::hardware_concurrency()); }
 
 state::Database open_database(const StateFile& file) {
-  return file.path.empty() ? state::Database() : state::Database(file.path);
+  if (file.path.empty()) return {};
+  try {
+    return state::Database(file.path);
+  } catch (const Error& error) {
+    if (file.store.empty()) throw;
+    throw Error(error.kind(), error.what() + std::string("; `--state FILE` names another place"));
+  }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "server/rejection.h"
+#include "server/warning.h"
 #include "store/folder_names.h"
 
 namespace trawl::server {
@@ -30,7 +31,12 @@ void Upload::start_file() {
 }
 
 void Upload::append(std::string_view bytes) {
-  file_->write_at(size_, bytes);
+  try {
+    file_->write_at(size_, bytes);
+  } catch (const Error& error) {
+    warn(error.what());
+    throw;
+  }
   size_ += bytes.size();
 }
 

@@ -64,8 +64,9 @@ class ServerTest(ProgramTest):
         self.trawl("import", name, "--into", store, "--name", name)
 
     def connection(self):
-        made = (http.client.HTTPSConnection("localhost", self.port, timeout=PATIENCE, context=self.tls)
-                if self.tls else http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE))
+        made = (http.client.HTTPSConnection("localhost", self.port, context=self.tls)
+                if self.tls else http.client.HTTPConnection("127.0.0.1", self.port))
+        made.timeout = PATIENCE
         self.addCleanup(made.close)
         return made
 
@@ -103,7 +104,8 @@ class ServerTest(ProgramTest):
 
     def execute(self, text, login=ADMIN, **members):
         """Starts an execution, and returns its path."""
-        return f"{EXECUTIONS}/{self.query(text, EXECUTIONS, login=login, **members)['executionKey']}"
+        started = self.query(text, EXECUTIONS, login=login, **members)
+        return f"{EXECUTIONS}/{started['executionKey']}"
 
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE

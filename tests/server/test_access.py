@@ -136,7 +136,8 @@ class LoginTest(ServerTest):
         self.assertEqual(self.rows("tokens", env={"TRAWL_SNAPSHOT": "store"})[0]["label"], "ci")
         run("tokens", "revoke", token[0])
         self.get("/api/networks", login=token, status=401)
-        run("users", "set", "kim", "--password-stdin", stdin="\ufeffpåssword\r\n".encode("utf-16-le"))
+        run("users", "set", "kim", "--password-stdin",
+            stdin="\ufeffpåssword\r\n".encode("utf-16-le"))
         self.get("/api/networks", login=user, status=401)
         self.get("/api/networks", login=("kim", "påssword"))
         run("roles", "remove", "oslo", status=2)
@@ -151,7 +152,8 @@ class LoginTest(ServerTest):
                                 ({"Origin": "http://other.example"}, 403),
                                 ({"Origin": "null"}, 403),
                                 ({"Origin": self.url}, 201),
-                                ({"Origin": "https://proxy.example", "Sec-Fetch-Site": "same-origin"}, 201)):
+                                ({"Origin": "https://proxy.example",
+                                  "Sec-Fetch-Site": "same-origin"}, 201)):
             self.post("/api/users/current/tokens", {}, headers=headers, status=status)
         self.assertEqual(len(self.get("/api/users/current/tokens")), 2)
 
@@ -171,7 +173,8 @@ class FilterTest(ServerTest):
         self.assertIn("hidden2", self.column(NAMES))
         self.assertIn("hidden2", self.query(failing, status=400)["errors"][0]["message"])
         for duration in ("SHORT", "LONG"):
-            self.assertEqual(self.column(NAMES, login=self.user, expectedDuration=duration), ["a", "b"])
+            self.assertEqual(self.column(NAMES, login=self.user, expectedDuration=duration),
+                             ["a", "b"])
         self.assertEqual(self.column(pairs, login=self.user), ["a", "b"] * 2)
         self.assertEqual(self.column(failing, login=self.user), [0, 0])
         self.assertEqual(self.query(NAMES, "/api/nqe-diffs/1/2", login=self.user)["rows"],
@@ -179,7 +182,8 @@ class FilterTest(ServerTest):
         profile = self.query(NAMES, "/api/nqe/profile?networkId=1", login=self.user)["profile"]
         self.assertEqual(max(max(step["rowsIn"], step["rowsOut"]) for step in profile["steps"]), 2)
         self.assertNotIn("oslo", json.dumps(self.query(NAMES, "/api/nqe/explain", login=self.user)))
-        self.assertEqual(self.get("/api/snapshots/2/metrics", login=self.user)["numSuccessfulDevices"], 2)
+        metrics = self.get("/api/snapshots/2/metrics", login=self.user)
+        self.assertEqual(metrics["numSuccessfulDevices"], 2)
         latest = "/api/networks/1/snapshots/latestProcessed"
         self.assertEqual(self.get(latest)["totalDevices"], 3)
         self.assertNotIn("totalDevices", self.get(latest, login=self.user))
@@ -216,10 +220,13 @@ class FilterTest(ServerTest):
 
 class TlsTest(ServerTest):
     def test_another_address_needs_tls_or_a_proxy(self):
-        self.assertIn("--behind-proxy", self.failure(2, "serve", "--demo", "--address", "0.0.0.0"))
-        self.assertIn("--tls-key", self.failure(2, "serve", "--demo", "--tls-certificate", "c"))
         self.serve("--demo")
         self.assertTrue(self.url.startswith("http://127.0.0.1:"))
+        # The port is taken, so a server that is allowed the address still opens nothing.
+        everywhere = ("serve", "--demo", "--address", "0.0.0.0", "--port", str(self.port))
+        self.assertIn("--behind-proxy", self.failure(2, *everywhere))
+        self.assertIn("--tls-key", self.failure(2, *everywhere, "--tls-certificate", "c"))
+        self.assertIn("in use", self.failure(4, *everywhere, "--behind-proxy"))
 
     def test_calls_over_tls(self):
         subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "

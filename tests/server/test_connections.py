@@ -22,8 +22,9 @@ class FramingTest(ServerTest):
         self.serve("--demo", max_body="64K")
 
     def test_pipelined_requests_are_answered_in_order(self):
-        sent = [request_bytes({"query": f"[{{n: {n}}}]", "expectedDuration": ("SHORT", "LONG")[n % 2]},
-                              headers=CLOSE * (n == 999)) for n in range(1000)]
+        sent = [request_bytes({"query": f"[{{n: {n}}}]", "expectedDuration": duration},
+                              headers=CLOSE * (n == 999))
+                for n, duration in enumerate(("SHORT", "LONG") * 500)]
         self.assertEqual(re.findall(rb'"n":(\d+)', read_to_end(self.socket(b"".join(sent)))),
                          [b"%d" % n for n in range(1000)])
 
@@ -34,11 +35,12 @@ class FramingTest(ServerTest):
             connection.sendall(bytes([byte]))
         connection.shutdown(socket.SHUT_WR)
         self.assertEqual(statuses(read_to_end(connection)), [200])
-        self.assertEqual(self.post(QUERY, iter([b'\xef\xbb\xbf{"query":', b'"[{n: 1}]"}']))["items"],
-                         [{"n": 1}])
+        chunks = iter([b'\xef\xbb\xbf{"query":', b'"[{n: 1}]"}'])
+        self.assertEqual(self.post(QUERY, chunks)["items"], [{"n": 1}])
 
     def test_a_client_may_ask_before_it_sends_the_body(self):
-        head, body = request_bytes(SHORT, headers=CLOSE + "Expect: 100-continue\r\n").split(b"\r\n\r\n")
+        whole = request_bytes(SHORT, headers=CLOSE + "Expect: 100-continue\r\n")
+        head, body = whole.split(b"\r\n\r\n")
         connection = self.socket(head + b"\r\n\r\n")
         self.assertEqual(statuses(connection.recv(100)), [100])
         connection.sendall(body)

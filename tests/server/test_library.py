@@ -95,8 +95,10 @@ class LibraryTest(ServerTest):
         self.assertEqual(self.find("/q")["sourceCode"], "[{n: 3}]")
 
     def test_the_built_in_library_is_the_vendors_repository(self):
-        [telnet] = [each for each in self.get("/api/nqe/queries") if each["path"] == "/checks/telnet"]
-        self.assertEqual((telnet["repository"], telnet["intent"]), ("FWD", "No device accepts telnet"))
+        [telnet] = [each for each in self.get("/api/nqe/queries")
+                    if each["path"] == "/checks/telnet"]
+        self.assertEqual((telnet["repository"], telnet["intent"]),
+                         ("FWD", "No device accepts telnet"))
         self.assertRegex(telnet["queryId"], "^FQ_[0-9a-f]{40}$")
         [found] = self.get("/api/nqe/repos/fwd/commits/head/queries?path=/checks/telnet")["queries"]
         self.assertEqual(self.run_saved(telnet["queryId"], commitId=found["lastCommitId"])["items"],

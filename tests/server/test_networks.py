@@ -42,7 +42,8 @@ class NetworkTest(ServerTest):
         self.assertEqual(self.column(NAMES, path="/api/nqe?snapshotId=2"), ["b"])
         self.query(NAMES, "/api/nqe?networkId=1&snapshotId=2", status=404)
         self.assertEqual(self.listed(), [("3", "three"), ("1", "one")])
-        self.assertEqual(self.listed(SNAPSHOTS + "?limit=1&includeArchived=false"), [("3", "three")])
+        self.assertEqual(self.listed(SNAPSHOTS + "?limit=1&includeArchived=false"),
+                         [("3", "three")])
         self.assertEqual(self.listed(SNAPSHOTS + "?state=FAILED"), [])
 
         next((self.folder / "lab.trawl").glob("*-one.trawl")).unlink()
@@ -58,7 +59,8 @@ class NetworkTest(ServerTest):
                           device("c", result={"collectionFailed": "IO_ERROR"}))
         self.serve("--snapshot", "store")
         latest = self.get(SNAPSHOTS + "/latestProcessed")
-        self.assertEqual((latest["id"], latest["state"], latest["isDraft"]), ("1", "PROCESSED", False))
+        self.assertEqual((latest["id"], latest["state"], latest["isDraft"]),
+                         ("1", "PROCESSED", False))
         self.assertRegex(latest["processedAt"], r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")
         self.assertIsInstance(latest["creationDateMillis"], int)
         metrics = self.get("/api/snapshots/1/metrics")
@@ -125,6 +127,8 @@ class UploadTest(ServerTest):
         notes = self.post(SNAPSHOTS + "?name=n", data.getvalue())["importNotes"]
         self.assertTrue(any(note.startswith("upload") and "link" in note for note in notes), notes)
         self.assertEqual(self.files(), ["deep/store/000001-n.trawl"])
+        # The name would be refused if the temporary file's had reached the content.
+        self.post(SNAPSHOTS + "?name=n", data.getvalue())
 
     def test_what_is_refused_leaves_nothing(self):
         for path, body, status in ((SNAPSHOTS, b"not an archive", 400), (SNAPSHOTS, b"", 400),

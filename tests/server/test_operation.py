@@ -40,7 +40,8 @@ class SettingsTest(ServerTest):
             self.assertIn(message, self.failure(2, "serve", "--demo", "--set", setting))
         for text, message in (("\n[plan_cache]\ncapacity = -1", "f:3:1: `plan_cache.capacity`"),
                               ("port = [1]", "f:1:1: `port` cannot be"), ("\nport = ", "f:2:")):
-            self.assertIn(message, self.failure(2, "serve", "--demo", "--config", self.write("f", text)))
+            self.write("f", text)
+            self.assertIn(message, self.failure(2, "serve", "--demo", "--config", "f"))
         self.assertIn("--snapshot", self.failure(2, "serve", "--port", "0"))
         self.serve("--demo")
         self.assertIn("in use", self.failure(4, "serve", "--demo", "--port", str(self.port)))
@@ -89,6 +90,7 @@ class MonitoringTest(ServerTest):
             lines = [json.loads(line) for line in (self.folder / level).read_text().splitlines()]
             self.assertEqual([line["outcome"] for line in lines], outcomes)
             self.assertEqual({name for line in lines for name in line} & {"query", "plan"}, members)
-        self.assertEqual((lines[1]["user"], lines[1]["rows"], lines[1]["query"]), ("admin", 6, NAMES))
+        self.assertEqual((lines[1]["user"], lines[1]["rows"], lines[1]["query"]),
+                         ("admin", 6, NAMES))
         self.assertIn("network.devices", lines[1]["plan"])
         self.assertEqual((self.folder / "plan").stat().st_mode & 0o777, 0o600)

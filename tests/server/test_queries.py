@@ -163,15 +163,15 @@ class DiffTest(ServerTest):
 
     def test_rows_are_paired_by_the_fewest_leftmost_columns(self):
         self.publish({"/ports": PORTS.replace("Site: d.locationName, ", "")})
-        reply = self.post("/api/nqe-diffs/1/2", {"queryId": self.get("/api/nqe/queries")[0]["queryId"],
-                                                 "options": {"limit": 3}})
+        query_id = self.get("/api/nqe/queries")[0]["queryId"]
+        reply = self.post("/api/nqe-diffs/1/2", {"queryId": query_id, "options": {"limit": 3}})
         self.assertEqual((reply["totalNumRows"], reply["totalNumValues"]), (4, 4))
         self.assertEqual(reply["rows"], [
             {"type": "MODIFIED", "before": {"Name": "a", "Mtu": 1500},
              "after": {"Name": "a", "Mtu": 9000}},
             {"type": "ADDED", "after": {"Name": "b", "Mtu": 1500}},
             {"type": "DELETED", "before": {"Name": "c", "Mtu": 1500}}])
-        by_site = PORTS.replace("Name: d.name, Site: d.locationName", "Site: d.locationName, d.name")
+        by_site = PORTS.replace("Name: d.name, Site: d.locationName", "d.locationName, d.name")
         self.assertEqual(self.changes(by_site)[0], ("MODIFIED", "oslo", "a", 9000))
 
     def test_rows_that_repeat_are_compared_by_count(self):

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace trawl::server {
 namespace {
 
@@ -74,14 +76,11 @@ class PageStream {
     std::array<uint32_t, kBatchRows> rows{};
     const size_t count = std::min(kBatchRows, end_ - next_);
     for (size_t i = 0; i < count; ++i) rows[i] = order_ ? (*order_)[next_ + i] : next_ + i;
-    const size_t start = out.size();
-    writer_.write({rows.data(), count}, out);
-    if (next_ == first_) blank(out, start, layout().separator_size);
-    next_ += count;
-  }
-
-  static void blank(ByteBuffer& out, size_t start, size_t bytes) {
-    std::fill_n(out.reserve(0) - (out.size() - start), bytes, ' ');
+    if (std::exchange(next_, next_ + count) > first_)
+      return writer_.write({rows.data(), count}, out);
+    ByteBuffer first_rows;
+    writer_.write({rows.data(), count}, first_rows);
+    out.append(first_rows.view().substr(layout().separator_size));
   }
 
   RowWriter writer_;

@@ -26,7 +26,7 @@ class CommandLine {
   Command chosen() const { return chosen_; }
 
  private:
-  /// An action's callback comes after that of its command, so wins.
+  /// An action is met after its command, so wins.
   CLI::App& command(CLI::App& parent, const char* name, const char* help, Command run) {
     CLI::App& made = *parent.add_subcommand(name, help);
     made.preparse_callback([this, run](size_t /*arguments*/) { chosen_ = run; });

@@ -57,6 +57,8 @@ void set_up_admin(Site& site) {
   const Credentials given{std::string(kAdminName), environment("TRAWL_ADMIN_PASSWORD")};
   const bool exists = site.accounts.roster()->users.contains(kAdminName);
   if (exists && given.secret.empty()) return;
+  if (exists) site.logins.verify_now(given);
+  if (site.logins.recognize(given)) return;
   const std::string password = given.secret.empty() ? generate_password() : given.secret;
   site.accounts.set_admin_password(password);
   site.logins.verify_now({given.name, password});

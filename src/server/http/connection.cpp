@@ -5,6 +5,7 @@
 #include <boost/asio/dispatch.hpp>
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
+#include <ctime>
 
 #include "server/http/request_reader.h"
 
@@ -19,6 +20,17 @@ constexpr size_t kLargestIdleBuffer = size_t{32} << 10;
 constexpr auto kPatienceAfterEnd = std::chrono::seconds(1);
 /// Closing while a client still sends would reset the connection, and lose it the reply.
 constexpr auto kTimeToLinger = std::chrono::seconds(5);
+
+std::string_view date_header() {
+  thread_local std::time_t written = 0;
+  thread_local std::array<char, 64> line{};
+  if (const std::time_t now = std::time(nullptr); std::exchange(written, now) != now) {
+    std::tm parts{};
+    std::strftime(line.data(), line.size(), "Date: %a, %d %b %Y %T GMT\r\n",
+                  gmtime_r(&now, &parts));
+  }
+  return line.data();
+}
 
 class Session;
 
@@ -243,6 +255,7 @@ class Session final : public Connection, public std::enable_shared_from_this<Ses
     if (closing_) head_ += "Connection: close\r\n";
     if (!closing_ && reader_->is_http_1_0()) head_ += "Connection: keep-alive\r\n";
     head_.append(response.headers)
+        .append(date_header())
         .append("Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\r\n");
   }
 
