@@ -256,6 +256,14 @@ VERSIONS = [
     (
         "NXOS",
         "cisco:nx-os:*",
+        {"StartIncluding": "9.2", "EndExcluding": r"9.3\(9\)"},
+        ["9.3(8)"],
+        ["9.3(9)", "10.2(3)"],
+        [],
+    ),
+    (
+        "NXOS",
+        "cisco:nx-os:*",
         {"StartExcluding": "7.0(3)i7(2)", "EndIncluding": "10.2(5)"},
         ["7.0(3)I7(10)", "10.2(5)M", "9.3(11)"],
         ["7.0(3)I7(2)", "10.2(6)"],

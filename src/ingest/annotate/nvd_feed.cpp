@@ -57,16 +57,23 @@ std::vector<std::string> split_cpe(std::string_view name) {
   return fields;
 }
 
+/// Bounds are often quoted as in a CPE name: `9.3\(9\)`.
+std::string bound_of(Json match, std::string_view name) {
+  std::string bound = text_of(match, name);
+  std::erase(bound, '\\');
+  return bound;
+}
+
 AffectedProduct product_of(Json match, const std::vector<std::string>& cpe) {
-  const std::string after = text_of(match, "versionStartExcluding");
-  const std::string before = text_of(match, "versionEndExcluding");
+  const std::string after = bound_of(match, "versionStartExcluding");
+  const std::string before = bound_of(match, "versionEndExcluding");
   return {.vendor = cpe[kVendor],
           .product = cpe[kProduct],
           .version = cpe[kVersion],
           .update = cpe[kUpdate],
-          .from = after.empty() ? text_of(match, "versionStartIncluding") : after,
+          .from = after.empty() ? bound_of(match, "versionStartIncluding") : after,
           .from_excluded = !after.empty(),
-          .to = before.empty() ? text_of(match, "versionEndIncluding") : before,
+          .to = before.empty() ? bound_of(match, "versionEndIncluding") : before,
           .to_excluded = !before.empty()};
 }
 
