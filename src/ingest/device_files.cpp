@@ -147,7 +147,8 @@ class DeviceFileReader {
     }
     kept.lacks_text = read.is_verbatim && file.size > kLargestKeptVerbatim;
     if (kept.lacks_text) std::string().swap(read.captures.front().text);
-    if (kept.lacks_text || parts.size() > 1 || (kept_bytes_ += file.size) <= kMostKept) {
+    if (kept.lacks_text || parts.size() > 1 ||
+        kept_bytes_.fetch_add(file.size) + file.size <= kMostKept) {
       for (Capture& capture : read.captures) {
         kept.by_host[parts.size() > 1 ? capture.host : ""].push_back(std::move(capture));
       }

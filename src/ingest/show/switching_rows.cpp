@@ -57,7 +57,7 @@ class MacSink {
     const Ports ports = ports_in(row["ports"]);
     MacTable::Entry& entry = model_.mac_table.entries.emplace_back();
     entry.address = *mac;
-    if (const std::optional<int64_t> vlan = vlan_of(row)) entry.vlan = *vlan;
+    if (const std::optional<int64_t> vlan = vlan_of(row)) entry.vlan.emplace(*vlan);
     entry.ports = ports.list;
     entry.is_static = is_static_;
     entry.is_tunnelled = ports.has_tunnel;
