@@ -19,6 +19,8 @@ from pathlib import Path
 
 import textfsm
 
+from timing import Table
+
 
 def routes(count: int) -> Iterator[str]:
     yield "Gateway of last resort is not set\n\n"
@@ -199,7 +201,7 @@ def time_textfsm(case: Case, text: str) -> tuple[float, int]:
     return min(times), rows
 
 
-def compare(trawl: str, case: Case) -> None:
+def compare(trawl: str, case: Case, table: Table) -> None:
     text = "".join(case.lines(case.count))
     theirs, rows = time_textfsm(case, text)
     with tempfile.TemporaryDirectory() as folder:
@@ -207,8 +209,9 @@ def compare(trawl: str, case: Case) -> None:
         ours = [time_import(trawl, folder, *options)[0] for options in THREADS]
         if stored_rows(trawl, folder, case) != rows:
             raise SystemExit(f"{case.command}: Trawl and TextFSM read different rows")
-    print(f"{case.command:24}{rows:8}{theirs * 1000:9.0f}"
-          + "".join(f"{seconds * 1000:9.1f} ({theirs / seconds:4.1f}x)" for seconds in ours))
+    alone, together = ours
+    table.row(f"`{case.command.replace('_', ' ')}`", f"{rows:,}", f"{theirs * 1000:,.0f}",
+              f"{together * 1000:.0f}", f"{theirs / together:.1f}x", f"{theirs / alone:.1f}x")
 
 
 def main() -> None:
@@ -216,17 +219,17 @@ def main() -> None:
     parser.add_argument("--trawl", default="build/trawl")
     trawl = parser.parse_args().trawl
 
-    print(f"{f'{DEVICES} devices, ms':24}{'rows':>8}{'TextFSM':>9}{'one thread':>17}{'all':>17}")
+    table = Table("Command", "Rows", "TextFSM, ms", "Trawl, ms", "Ratio", "On one thread")
     for case in CASES:
-        compare(trawl, case)
+        compare(trawl, case, table)
 
-    print(f"\n{'routes':>9}{'text, MB':>10}{'ms':>8}{'memory, MB':>12}")
+    table = Table("Routes in one table", "Text, MB", "Import, ms", "Peak memory, MB")
     for count in (100_000, 1_000_000):
         text = "".join(routes(count))
         with tempfile.TemporaryDirectory() as folder:
             write_devices(folder, CASES[0], text, 1)
             seconds, megabytes = time_import(trawl, folder)
-        print(f"{count:9}{len(text) >> 20:10}{seconds * 1000:8.0f}{megabytes:12}")
+        table.row(f"{count:,}", str(len(text) >> 20), f"{seconds * 1000:.0f}", str(megabytes))
 
 
 if __name__ == "__main__":

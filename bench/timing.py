@@ -1,4 +1,4 @@
-"""Fleets to run on, and the timing of whole processes."""
+"""Fleets to run on, the timing of whole processes, and tables of the results."""
 
 import os
 import subprocess
@@ -10,6 +10,18 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 Command = Callable[[int], list[str]]  # The command line that runs a query so many times.
+
+
+class Table:
+    """Prints a Markdown table a row at a time. All columns but the first hold figures."""
+
+    def __init__(self, *heads: str) -> None:
+        print()
+        self.row(*heads)
+        print("|---|" + "--:|" * (len(heads) - 1))
+
+    def row(self, *cells: str) -> None:
+        print("| " + " | ".join(cells) + " |", flush=True)
 
 
 def absolute(path: str) -> str:
@@ -26,7 +38,7 @@ def measure(command: list[str], cwd: Path | None = None, worst: int = 0) -> tupl
     process.returncode = os.waitstatus_to_exitcode(status)
     if not 0 <= process.returncode <= worst:
         raise subprocess.CalledProcessError(process.returncode, command[:2])
-    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def cold_and_warm(command: Command, patience: float = 0.3) -> tuple[float, float]:

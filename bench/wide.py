@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import HERE, absolute, cold_and_warm, fleet, measure, runs, store
+from timing import HERE, Table, absolute, cold_and_warm, fleet, measure, runs, store
 
 FORMATS = ["csv", "json", "jsonl", "markdown", "table"]
 
@@ -31,11 +31,14 @@ def config_folder(work: Path) -> str:
     return str(folder)
 
 
-def report(name: str, seconds: list[float]) -> None:
-    print(f"{name:28}" + "".join(f"{each * 1e3:12.2f}" for each in seconds), flush=True)
+def milliseconds(seconds: list[float], decimals: int) -> list[str]:
+    return [f"{each * 1e3:,.{decimals}f}" for each in seconds]
 
 
-def time_commands(trawl: str, works: list[Path]) -> None:
+def time_commands(trawl: str, works: list[Path], table: Table) -> None:
+    def report(name: str, seconds: list[float]) -> None:
+        table.row(name, *milliseconds(seconds, 0))
+
     def once(*arguments: str) -> float:
         return min(measure([trawl, *arguments], worst=1)[0] for _ in range(2))
 
@@ -56,25 +59,30 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help="query names; everything by default")
     parser.add_argument("--trawl", type=absolute, required=True)
+    parser.add_argument("--devices", type=int, default=10_000, help="in the large fleet")
     args = parser.parse_args()
-    skewed = fleet(1000, 1, "--outputs", "--full-table=1000000")
-    works = [fleet(100, 1, "--outputs"), fleet(10_000), skewed]
+    few = max(args.devices // 100, 50)
+    routes = args.devices * 100
+    skewed = fleet(max(args.devices // 10, 50), 1, "--outputs", f"--full-table={routes}")
+    works = [fleet(few, 1, "--outputs"), fleet(args.devices), skewed]
     stores = [store(args.trawl, work) for work in works]
+    heads = (f"{few:,} devices", f"{args.devices:,}", "Skewed")
+    table = Table("Warm, ms", *heads)
 
     def time_query(name: str, query: Path, *options: str) -> None:
         commands = [runs(args.trawl, each, query, *options) for each in stores]
-        report(name, [cold_and_warm(command, patience=0.03)[1] for command in commands])
+        warm = [cold_and_warm(command, patience=0.03)[1] for command in commands]
+        table.row(name, *milliseconds(warm, 2))
 
-    print(f"{'warm, ms':28}{'100 devices':>12}{'10,000':>12}{'skewed':>12}")
     for query in sorted((HERE / "wide").glob("*.nqe")):
         if not args.only or query.stem in args.only:
             time_query(query.stem, query)
     if args.only:
         return
     for name in FORMATS:
-        time_query(f"--format {name}", HERE / "queries/interface-status.nqe", "--format", name)
-    print("a whole process, ms")
-    time_commands(args.trawl, works)
+        listing = HERE / "queries/interface-status.nqe"
+        time_query(f"{listing.stem}, `--format {name}`", listing, "--format", name)
+    time_commands(args.trawl, works, Table("A whole process, ms", *heads))
 
 
 if __name__ == "__main__":

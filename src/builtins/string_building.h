@@ -9,15 +9,16 @@
 namespace trawl::builtins {
 
 /// Short strings are moved a block at a time, which runs over into the arena's padding.
-///
+using Block = std::array<char, 32>;
+static_assert(sizeof(Block) <= Arena::kPadding);
+
 /// Writes `text`, which lies in a String, to `to`, which lies in an arena's newest allocation, and
 /// gives its end. Each byte passes through `change`. Whatever follows the end is overwritten.
-template <size_t kBlock = 32, class Change>
+template <class Change>
 char* copy_changed(char* to, std::string_view text, Change change) {
-  static_assert(kBlock <= Arena::kPadding);
   size_t done = 0;
   do {
-    std::array<char, kBlock> block;
+    Block block;
     std::memcpy(block.data(), text.data() + done, sizeof block);
     for (char& byte : block) byte = change(byte);
     std::memcpy(to + done, block.data(), sizeof block);

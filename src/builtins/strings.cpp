@@ -1,5 +1,6 @@
 #include "base/blanks.h"
 #include "base/number_text.h"
+#include "base/padded_text.h"
 #include "base/utf8.h"
 #include "builtins/families.h"
 #include "builtins/lift.h"
@@ -46,7 +47,7 @@ Value substring(const Call& call, const Text& text, int64_t start, int64_t end) 
 template <class Change>
 Value change_bytes(Arena& arena, std::string_view text, bool plain, Change change) {
   const NewBytes made = allocate_bytes(arena, text.size(), plain);
-  copy_changed<48>(made.data, text, change);
+  copy_changed(made.data, text, change);
   return {made.word};
 }
 
@@ -61,7 +62,7 @@ Value flip_case(const Call& call, const Text& text) {
 /// Calls `visit` with each piece of `text` between separators, which must not be empty.
 template <class Visit>
 void for_each_piece(std::string_view text, std::string_view separator, Visit visit) {
-  for (size_t found = 0; (found = text.find(separator)) != text.npos;) {
+  for (size_t found = 0; (found = find_padded(text, separator)) != text.npos;) {
     visit(text.substr(0, found));
     text.remove_prefix(found + separator.size());
   }
@@ -186,8 +187,9 @@ constexpr Builtin kBuiltins[] = {
     {
         .signature = "contains(s: String, part: String) -> Bool",
         .doc = "Whether part occurs anywhere in s.",
-        .kernel =
-            lift<[](std::string_view s, std::string_view part) { return s.find(part) != s.npos; }>,
+        .kernel = lift<[](std::string_view s, std::string_view part) {
+          return find_padded(s, part) != s.npos;
+        }>,
     },
     {
         .signature = "startsWith(s: String, part: String) -> Bool",
@@ -230,7 +232,7 @@ Value replace_text(const Call& call, const Text& text, const Text& old, const Te
     const bool starts_well = text.empty() || !is_barred_first(change(text[0]));
     return change_bytes(call.arena, text, plain && starts_well, change);
   }
-  if (text.find(old) == text.npos) return {text.word};
+  if (find_padded(text, old) == text.npos) return {text.word};
   return build_string(call.arena, plain, [&](auto emit) {
     for_each_piece(text, old, [&](std::string_view piece) {
       if (piece.data() != text.data()) emit(replacement);

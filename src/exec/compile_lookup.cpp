@@ -28,6 +28,25 @@ bool is_by_element(const Expr& index) {
          index.args[1]->is(Op::kVariable) && index.args[1]->variable == index.variable;
 }
 
+/// Whether two hash lookups are in the same table of the network, or constant, by the same fields.
+bool share_an_index(const Expr& one_lookup, const Expr& other_lookup) {
+  const Expr& one = *one_lookup.args[0];
+  const Expr& other = *other_lookup.args[0];
+  const auto same = [&](const Expr* a, const Expr* b) {
+    while (a->is(Op::kField) && b->is(Op::kField) && a->index == b->index) {
+      a = a->args[0];
+      b = b->args[0];
+    }
+    if (a->is(Op::kVariable) && b->is(Op::kVariable)) {
+      return a->variable == one.variable && b->variable == other.variable;
+    }
+    return a->op == b->op &&
+           (a->is(Op::kNetwork) || (a->is(Op::kConstant) && a->index == b->index));
+  };
+  return one_lookup.index == other_lookup.index && kind_of(one) == IndexKind::kEqual &&
+         kind_of(other) == IndexKind::kEqual && std::ranges::equal(one.args, other.args, same);
+}
+
 }  // namespace
 
 /// Whether a lookup's collection is new each time, so that an index would be used only once.
@@ -36,17 +55,27 @@ bool Compiler::is_scan(const Expr& expr, int loops) const {
 }
 
 /// The index is built where its collection is known, outside the loops that use it.
-NodePtr Compiler::compile_lookup(const Expr& lookup, int loops) {
+NodePtr Compiler::shared_index(const Expr& lookup, int loops) {
+  for (const auto& [earlier, node] : indexes_) {
+    if (share_an_index(*earlier, lookup)) return node;
+  }
   const Expr& index = *lookup.args[0];
   const Variable* anchor = scopes_.anchor(index);
   Flow flow = unlimited_flow_of(*index.args[0], loops);
   flow.reads_outside = anchor != nullptr;
-  NodePtr built = compile_index(std::move(flow), lookup, index.args.size() - 1, loops);
+  NodePtr built =
+      once_per_anchor(anchor, compile_index(std::move(flow), lookup, index.args.size() - 1, loops));
+  if (anchor == nullptr) indexes_.emplace_back(&lookup, built);
+  return built;
+}
+
+NodePtr Compiler::compile_lookup(const Expr& lookup, int loops) {
+  NodePtr index = shared_index(lookup, loops);
   Nodes values;
   for (const Expr* value : std::span(lookup.args).subspan(1)) {
     values.push_back(compile_compared(*value, loops));
   }
-  return lookup_node(once_per_anchor(anchor, std::move(built)), std::move(values));
+  return lookup_node(std::move(index), std::move(values));
 }
 
 /// An index over the elements of a flow, by the first `key_count` keys of a lookup.

@@ -105,6 +105,7 @@ class Compiler {
   // In compile_lookup.cpp.
   bool is_scan(const Expr& expr, int loops) const;
   NodePtr compile_lookup(const Expr& lookup, int loops);
+  NodePtr shared_index(const Expr& lookup, int loops);
   NodePtr compile_index(Flow flow, const Expr& lookup, size_t key_count, int loops);
   void add_scan(Flow& flow, const Expr& loop, const Variable* variable, const Expr& lookup,
                 int loops);
@@ -134,6 +135,8 @@ class Compiler {
   /// snapshot.
   std::unordered_map<const Variable*, std::optional<ColumnId>> walked_;
   Nodes declarations_;
+  /// The indexes so far, each with the first lookup that used it.
+  std::vector<std::pair<const Expr*, NodePtr>> indexes_;
   std::vector<Step> steps_;
   size_t depth_ = 0;
   size_t states_ = 0;

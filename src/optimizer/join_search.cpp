@@ -118,13 +118,15 @@ class Search {
 
   bool is_safe_value(const Key& key) {
     const plan::Verdict verdict = analyzer_.judge(*key.value);
-    if (verdict.total() && (key.kind != IndexKind::kWithin || verdict.safe())) return true;
+    // A first test evaluates the value whenever the lookup does: if there is any element.
+    const bool evaluable = verdict.total() || !filtered_;
+    if (evaluable && (key.kind != IndexKind::kWithin || !verdict.nulls.nullable)) return true;
     if (context_.explaining()) {
       context_.declined(
           *key.where->args[0],
           "no lookup: {}; make this the loop's first test, or rule that out above the loop",
           plan::describe_risk(context_.plan,
-                              verdict.total() ? *key.where->args[0] : *verdict.risk));
+                              evaluable ? *key.where->args[0] : *verdict.risk));
     }
     return false;
   }

@@ -26,7 +26,12 @@ class Parallelizer {
     const auto is_loop = [](const Expr* part) { return part->is(Op::kForeach); };
     auto loop = std::ranges::find_if(
         parts, [&](const Expr* part) { return is_loop(part) && !is_short(*part->args[0]); });
-    if (loop == parts.end() && has_inner_work(comprehension))
+    // Each thread would evaluate all that a later loop's source holds.
+    const bool costly_source = loop != parts.end() &&
+                               scopes_.anchor(*(*loop)->args[0]) != nullptr &&
+                               ((*loop)->args[0]->is(Op::kIf) || (*loop)->args[0]->is(Op::kCall)) &&
+                               has_inner_work(**loop);
+    if (costly_source || (loop == parts.end() && has_inner_work(comprehension)))
       loop = std::ranges::find_if(parts, is_loop);
     // The comprehensions of a chain are marked on their own.
     if (loop == parts.end() || (*loop)->args[0]->is(Op::kChain)) return;

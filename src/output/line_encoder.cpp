@@ -1,9 +1,9 @@
 #include "output/line_encoder.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "base/error.h"
+#include "base/padded_text.h"
 #include "value/short_text.h"
 
 namespace trawl::output {
@@ -24,26 +24,11 @@ char* copy_blocks(char* at, const char* from, size_t size) {
   return at + size;
 }
 
-using Bytes = uint8_t __attribute__((vector_size(16)));
-
-/// Whether `mark(bytes)` picks out no byte of `text`. Reads past its end.
-template <class Mark>
-bool none_marked(std::string_view text, Mark mark) {
-  constexpr Bytes kLanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  for (size_t i = 0; i < text.size(); i += sizeof(Bytes)) {
-    Bytes bytes;
-    std::memcpy(&bytes, text.data() + i, sizeof bytes);
-    const auto left = static_cast<uint8_t>(std::min(text.size() - i, sizeof bytes));
-    if (std::bit_cast<__uint128_t>(mark(bytes) & (kLanes < left)) != 0) return false;
-  }
-  return true;
-}
-
 /// Whether text that is not known to be plain can be copied all the same.
 bool needs_no_escape(std::string_view text) {
   const char first = text.empty() ? ' ' : text[0];
   if (first == ' ' || first == '=' || first == '+' || first == '-' || first == '@') return false;
-  return none_marked(text, [](Bytes bytes) {
+  return none_marked(text, [](SixteenBytes bytes) {
     return (bytes < ' ') | (bytes == '"') | (bytes == ',') | (bytes == '\\') | (bytes == 0x7f);
   });
 }
@@ -66,7 +51,7 @@ char* write_text(char* at, Word word) {
 
 /// Whether plain text has none of the characters that Markdown escapes.
 bool has_no_markup(std::string_view text) {
-  return none_marked(text, [](Bytes bytes) {
+  return none_marked(text, [](SixteenBytes bytes) {
     return (bytes == '$') | (bytes == '&') | (bytes == '*') | (bytes == '<') | (bytes == '>') |
            (bytes == '[') | (bytes == ']') | (bytes == '_') | (bytes == '`') | (bytes == '|') |
            (bytes == '~');

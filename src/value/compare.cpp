@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "base/padded_text.h"
 #include "value/address_set.h"
 
 namespace trawl {
@@ -138,7 +139,7 @@ std::strong_ordering compare_values(const View& view, TypeRef type, Word a, Word
 bool equal_values(const View& view, TypeRef type, Word a, Word b) {
   if (a == b) return true;
   if (a == kNull || b == kNull) return false;
-  if (is_text(type)) return bytes_of(a) == bytes_of(b);
+  if (is_text(type)) return equal_padded(bytes_of(a), bytes_of(b));
   return std::is_eq(compare_values(view, type, a, b));
 }
 

@@ -15,6 +15,19 @@ QUERIES = {
     "lookup": f"""rows = {KEYS} select {{k, n}};
                   foreach i in fromTo(1, 50000) foreach row in rows where row.k == toString(i)
                   select row""",
+    "a few large groups": f"""{KEYS} group k as ks by n % 3 as key
+                              select {{key, different: length(distinct(foreach k in ks
+                                                                     select length(k)))}}""",
+    "one key with most rows": f"""{KEYS} group n as ns by if n % 9 == 0 then k else "" as key
+                                  select {{key, kinds: length(distinct(foreach n in ns
+                                                                     select n % 7))}}""",
+    "a set for each group": """foreach n in fromTo(1, 3000000)
+                               group n % 1009 as ns by n % 100 as key
+                               select {key, different: length(distinct(ns))}""",
+    "a sort for each row": """foreach size in [3, 400000, 0, 5]
+                              let sorted = (foreach n in fromTo(1, size) select {n, k: toString(n)}
+                                            order by k descending)
+                              select {size, first: limit(sorted, 3), count: length(sorted)}""",
     "primary key": f"@primaryKey(k, n) {KEYS} select {{k, n}}",
 }
 
@@ -41,6 +54,15 @@ class MemoryTest(ProgramTest):
                                         env={"TMPDIR": str(self.folder / "missing")})
                 self.assertIn("outgrew its memory", message)
                 self.assertIn("missing", message)
+
+    def test_errors_are_those_of_a_large_budget(self):
+        for query, wanted in [
+            (f"@primaryKey(k) {KEYS} select {{k}}", "two rows have the primary key {k: 7919}"),
+            (f"{KEYS} group 9000000000000000000 as ns by k as key select {{all: sum(ns)}}",
+             "overflow"),
+        ]:
+            with self.subTest(wanted):
+                self.assertIn(wanted, self.trawl(*self.small, "-e", query, status=3)[1])
 
     def test_the_file_is_private_and_has_no_name(self):
         process = self.start(*self.small, "-e", QUERIES["sort"], env={"TMPDIR": str(self.spill)})
