@@ -69,6 +69,20 @@ constexpr Builtin kBuiltins[] = {
         .reads_environment = true,
         .kernel = lift<metadata>,
     },
+    {
+        .signature = "_scan(set: Coll<T>, records: List<Integer>) -> Coll<T>",
+        .doc = "Those records of the set, which are given as their stored rows.",
+        .cost = Cost::kTrivial,
+        .reads_environment = true,
+        .kernel = lift<[](Value /*set*/, Value records) { return records; }>,
+    },
+    {
+        .signature = "_position(record: T) -> Integer",
+        .doc = "Where a record stands in its set.",
+        .cost = Cost::kTrivial,
+        .reads_environment = true,
+        .kernel = lift<[](Value record) { return int64_t{row_of(record.word)}; }>,
+    },
     index_search("_index(path: String, test: String, value: T?) -> List<Integer>?"),
     index_search(
         "_index(path: String, test: String, value: T?, also: String, other: T?) -> List<Integer>?"),

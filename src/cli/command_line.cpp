@@ -73,7 +73,50 @@ void add_run_options(CLI::App& command, Settings& settings) {
   command.add_flag("--no-cache", settings.no_cache, "Reuse no plan or result");
 }
 
+void add_scan_options(CLI::App& command, Settings& settings) {
+  engine::ScanOptions& scan = settings.scan;
+  add(command, "--partitions", "RANGES", "Only the records in these, such as 0-2047",
+      [&](const std::string& text) { scan.partitions.emplace(text); });
+  add_many(command, "--key", "KEY", "Only the record with this key", [&](const std::string& text) {
+    (scan.keys ? *scan.keys : scan.keys.emplace()).push_back(decode_text(text));
+  });
+  add(command, "--page-size", "N", "Stop after so many rows",
+      [&](const std::string& text) {
+        scan.page_size = parse_count("--page-size", text);
+        if (scan.page_size == 0U) throw Error(Error::Kind::kUsage, "a page has at least one row");
+      })
+      ->needs(add(command, "--cursor", "FILE",
+                  "Go on from where this says, and note there how far this got",
+                  settings.cursor_file));
+  add(command, "--rate", "N", "The most records a second",
+      [&](const std::string& text) { scan.records_per_second = parse_rate(text); });
+}
+
+void declare_scan(CLI::App& command, Settings& settings) {
+  engine::Projection& projection = settings.projection;
+  add(command, "SET", "", "devices (the default), endpoints, a table, or * for all",
+      projection.set);
+  add(command, "--where", "CONDITION", "In NQE, on device, endpoint, row or record",
+      [&](const std::string& text) { projection.where = decode_text(text); })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  command.add_flag(
+      "--metadata", projection.metadata,
+      "Each record's set, key, digest, partition, generation, last update and time to live");
+  add_many(command, "--fields", "PATH[,PATH]", "Fields such as name,platform.os",
+           [&](const std::string& text) { projection.fields.push_back(text); })
+      ->delimiter(',');
+  add_many(command, "--select", "NAME=EXPRESSION", "A column that is computed",
+           [&](const std::string& text) {
+             const auto [name, expression] = parse_argument(text);
+             projection.expressions.emplace_back(name, expression);
+           });
+  add_row_format(command, settings);
+  add_run_options(command, settings);
+  add_scan_options(command, settings);
+}
+
 void declare_run(CLI::App& command, Settings& settings) {
+  add_scan_options(command, settings);
   add_query_options(command, settings);
   add_row_format(command, settings);
   add_run_options(command, settings);
@@ -286,6 +329,7 @@ constexpr auto kCommands = std::to_array<Entry>({
     {"lint", "Look for mistakes in queries, without running them", declare_lint, lint_command},
     {"import", "Add a snapshot to a store", declare_import, import_command},
     {"snapshots", "List the snapshots in a store", declare_snapshots, snapshots_command},
+    {"scan", "Read the records of a set, without writing a query", declare_scan, scan_command},
     {"index", "Create, drop or list a store's indexes", declare_index, index_command},
     {"table", "Keep tables of your own in a store", declare_table, table_command},
     {"update", "Change tags, locations, attributes or rows of tables", declare_update,

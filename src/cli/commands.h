@@ -16,6 +16,7 @@ ExitStatus find_command(const Settings& settings);
 ExitStatus import_command(const Settings& settings);
 ExitStatus snapshots_command(const Settings& settings);
 ExitStatus schema_command(const Settings& settings);
+ExitStatus scan_command(const Settings& settings);
 ExitStatus index_command(const Settings& settings);
 ExitStatus table_command(const Settings& settings);
 ExitStatus update_command(const Settings& settings);

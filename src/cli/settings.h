@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "engine/explain.h"
+#include "engine/scan/projection.h"
+#include "engine/scan/scan.h"
 #include "engine/snapshots.h"
 #include "engine/update/update_request.h"
 #include "output/report/report.h"
@@ -54,6 +56,10 @@ struct Settings {
   std::string store;
   std::string snapshot_name;
   std::string schema_path;
+
+  engine::ScanOptions scan;  ///< Without its cursor.
+  std::string cursor_file;
+  engine::Projection projection;
 
   std::string verb;  ///< Such as `create`, for `index` and `table`.
   std::vector<std::string> operands;

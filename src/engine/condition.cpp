@@ -7,10 +7,6 @@
 namespace trawl::engine {
 namespace {
 
-[[noreturn]] void refuse(const std::string& reason) {
-  throw Error(Error::Kind::kUsage, "the condition is wrong" + reason);
-}
-
 /// Whether the bytes from `begin` to `end` close the parenthesis that they stand in, and so are
 /// more than an expression.
 bool breaks_out(const syntax::SourceFile& file, size_t begin, size_t end) {
@@ -26,7 +22,11 @@ bool breaks_out(const syntax::SourceFile& file, size_t begin, size_t end) {
 
 std::shared_ptr<const Query> compile_condition(std::string_view before, std::string_view condition,
                                                std::string_view after,
-                                               std::shared_ptr<const Catalog> catalog) {
+                                               std::shared_ptr<const Catalog> catalog,
+                                               std::string_view what) {
+  const auto refuse = [&](std::string_view reason) {
+    throw Error(Error::Kind::kUsage, fmt::format("{} is wrong{}", what, reason));
+  };
   // It starts the second line, so that its columns are its own.
   const std::string text = fmt::format("{}(\n{}\n){}", before, condition, after);
   const size_t begin = before.size() + 2;

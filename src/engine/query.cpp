@@ -76,7 +76,7 @@ Query Query::prepare(QueryText text, const QueryOptions& options) {
   const auto compile = [&](std::string source, const check::Options& how) {
     return optimized(check::compile(std::move(source), how), options, query.remarks_);
   };
-  if (options.plans == nullptr || options.optimizer.explain) {
+  if (options.plans == nullptr || options.optimizer.explain || options.optimizer.rewrite) {
     query.compiled_ = compile(std::move(text.text), checking);
   } else {
     std::tie(query.compiled_, query.plan_cache_) =

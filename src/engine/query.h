@@ -36,8 +36,8 @@ struct QueryOptions {
   bool shared_arguments = false;  ///< Those that a query does not take are ignored.
   optimizer::Options optimizer;
   std::shared_ptr<const Catalog> catalog;  ///< Null for the plain data model.
-  PlanCache* plans = nullptr;              ///< Not used for a query that is to be explained.
-  bool outlined = false;                   ///< Whether to keep an outline, for the result cache.
+  PlanCache* plans = nullptr;  ///< Not used for a query that is to be explained or rewritten.
+  bool outlined = false;       ///< Whether to keep an outline, for the result cache.
 };
 
 /// A query that has been compiled, well or not.

@@ -36,6 +36,10 @@ void show_folded(PassContext& context) {
   if (context.options.on_folded) context.options.on_folded(context.plan);
 }
 
+void let_rewrite(PassContext& context) {
+  if (context.options.rewrite) context.options.rewrite(context.plan);
+}
+
 constexpr Pass kPasses[] = {
     {"", inline_calls},
     {"", simplify},
@@ -43,6 +47,7 @@ constexpr Pass kPasses[] = {
     {"", show_folded},
     {"drop-unused-lets", drop_unused_lets},
     {"fuse", fuse_groups},
+    {"", let_rewrite},
     {"limit-counts", limit_counts},
     {"fuse", fuse_lists},
     {"", simplify, Pass::kAfterAChange},

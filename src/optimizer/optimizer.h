@@ -30,6 +30,8 @@ struct Options {
   const Catalog* catalog = nullptr;   ///< For its indexes.
   /// Shown the plan once calls are inlined and constants folded, before anything has moved.
   std::function<void(const plan::Plan&)> on_folded;
+  /// May change the plan once groups are fused too, and so make it another query's.
+  std::function<void(plan::Plan&)> rewrite;
 };
 
 /// Rewrites the plan to run faster.

@@ -94,6 +94,7 @@ class IndexUser {
   std::optional<Stored> locate(const Expr& expr) {
     std::optional<Stored> found;
     if (expr.is(Op::kNetwork)) return Stored{};
+    if (expr.calls("_scan")) return locate(*expr.args[0]);
     if (expr.is(Op::kConstant)) return locate(*plan_.declarations[expr.index].body);
     if (expr.is(Op::kVariable) && stored_.contains(expr.variable)) return stored_[expr.variable];
     if (expr.is(Op::kLet)) {

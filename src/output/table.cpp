@@ -27,19 +27,23 @@ size_t Table::bytes() const {
 }
 
 void Table::print(Format format, Destination destination, size_t most_rows) const {
-  constexpr size_t kBatchRows = 1024;
   const std::unique_ptr<RowSink> sink = make_sink(format, std::move(destination));
   sink->begin(row_type_);
+  write_rows(*sink, 0, std::min(size_, most_rows));
+  sink->finish();
+}
+
+void Table::write_rows(RowSink& sink, size_t first, size_t count) const {
+  constexpr size_t kBatchRows = 1024;
   std::vector<Vector> vectors(columns_.size());
   ByteBuffer encoded;
-  for (size_t first = 0, end = std::min(size_, most_rows); first < end; first += kBatchRows) {
+  for (const size_t end = first + count; first < end; first += kBatchRows) {
     const size_t rows = std::min(kBatchRows, end - first);
     for (size_t i = 0; i < columns_.size(); ++i) vectors[i] = Vector::flat(&columns_[i][first]);
     encoded.clear();
-    sink->encode({no_snapshot(), vectors, rows}, encoded);
-    sink->write(encoded.view(), rows);
+    sink.encode({no_snapshot(), vectors, rows}, encoded);
+    sink.write(encoded.view(), rows);
   }
-  sink->finish();
 }
 
 std::string Table::text(size_t row, size_t column) const {

@@ -47,6 +47,9 @@ class Table {
 
   void print(Format format, Destination destination, size_t most_rows = SIZE_MAX) const;
 
+  /// Gives so many rows from `first` to a sink that has begun.
+  void write_rows(RowSink& sink, size_t first, size_t count) const;
+
   /// A cell as people read it.
   std::string text(size_t row, size_t column) const;
 

@@ -28,8 +28,9 @@ uint64_t for_each_seed(uint64_t usual_count, Test test) {
     Choices choices(seed);
     try {
       test(choices);
-    } catch (const Error&) {
-      // Too large to evaluate plainly.
+    } catch (const Error& error) {
+      // Only a case that is too large to evaluate plainly may be passed over.
+      EXPECT_EQ(error.kind(), Error::Kind::kRun) << error.what();
     }
   }
   return count;

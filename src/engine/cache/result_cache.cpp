@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "engine/cache/identity.h"
 #include "engine/derive/derivation.h"
 #include "engine/derive/outline.h"
-#include "syntax/normal_form.h"
-#include "value/text_form.h"
 
 namespace trawl::engine {
 namespace {
@@ -28,16 +27,6 @@ bool is_current(const CachedResult& result, const Query& query, const Dataset& d
   return is_same(result.query.get()) && is_same(&query) && !has_expired(result);
 }
 
-/// Follows the part of `key` from `start` on with its length, so that no two keys run together.
-void end_part(std::string& key, size_t start) {
-  (key += '#') += std::to_string(key.size() - start);
-}
-
-void add_part(std::string& key, std::string_view part) {
-  key += part;
-  end_part(key, key.size() - part.size());
-}
-
 uint64_t source_key(const Dataset& data, uint64_t signature) {
   return hash_combine(hash_bytes(data.version), signature);
 }
@@ -45,22 +34,7 @@ uint64_t source_key(const Dataset& data, uint64_t signature) {
 }  // namespace
 
 std::string ResultCache::key_of(const Query& query, const Dataset& data) {
-  std::string key;
-  add_part(key, data.version_for(query.sets_read()));
-  for (uint32_t i = 0; i < query.sources().size(); ++i) {
-    add_part(key, i > 0 ? query.sources()[i].name : "");
-    const size_t start = key.size();
-    syntax::append_tokens(query.sources()[i], key);
-    end_part(key, start);
-  }
-  ByteBuffer arguments;
-  for (const plan::QueryParameter& parameter : query.plan().parameters) {
-    const plan::Slot& slot = query.plan().slots[parameter.slot];
-    append_json(no_snapshot(), slot.type, slot.value, arguments);
-    arguments.push_back(',');
-  }
-  add_part(key, arguments.view());
-  return key;
+  return identity_of(query) + data.version_for(query.sets_read());
 }
 
 ResultCache::Result ResultCache::find(const std::string& key) {

@@ -14,6 +14,11 @@ std::string source_of(std::string_view set) {
                               : "network.extensions." + std::string(set) + ".value";
 }
 
+std::string loop_over(std::string_view set) {
+  const std::string name = set == "devices" ? "device" : set == "endpoints" ? "endpoint" : "row";
+  return "foreach record in " + source_of(set) + " let " + name + " = record ";
+}
+
 Word find_record(const View& view, std::string_view set, std::string_view name) {
   const ColumnId records = *find_column(view, set);
   const ColumnId names = view.field_column(records, *view.info(records).type->find("name"));

@@ -45,13 +45,9 @@ std::vector<state::Set> sets_named(const UpdateRequest& request, const state::Re
 
 output::Table keys_where(const state::Set& set, const UpdateRequest& request,
                          const Updater& updater) {
-  const std::string_view name = set.is_table()          ? "row"
-                                : set.name == "devices" ? "device"
-                                                        : "endpoint";
-  const auto query = compile_condition(
-      fmt::format("foreach record in {} let {} = record where ", source_of(set.name), name),
-      request.where.empty() ? "true" : request.where, " select {key: metadata(record).key}",
-      updater.data.catalog);
+  const auto query = compile_condition(loop_over(set.name) + "where ",
+                                       request.where.empty() ? "true" : request.where,
+                                       " select {key: metadata(record).key}", updater.data.catalog);
   try {
     return collect_rows(query, *updater.data.view, updater.run);
   } catch (const exec::RunError& error) {
