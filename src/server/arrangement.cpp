@@ -144,7 +144,8 @@ void RowOrders::trim() {
   entries_.remove_if([&](const Entry& entry) {
     if (entry.table.expired() || (entry.other && entry.other->expired())) return true;
     bytes += entry.order->size() * sizeof(uint32_t);
-    return ++orders > 1 && (orders > kMostOrders || bytes > kMostBytes);
+    ++orders;
+    return orders > 1 && (orders > kMostOrders || bytes > kMostBytes);
   });
 }
 

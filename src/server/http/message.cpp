@@ -1,9 +1,9 @@
 #include "server/http/message.h"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/blanks.h"
 #include "base/decode_text.h"
@@ -80,7 +80,8 @@ Response error_response(const Request& request, int status, std::string_view mes
 }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (a.empty() || strncasecmp(a.data(), b.data(), a.size()) == 0);
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 std::string_view take_until(std::string_view& text, char separator) {
