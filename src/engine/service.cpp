@@ -89,6 +89,10 @@ void Service::set_quota(const std::string& user, double records_per_second) {
   parts_->quotas.set(user, records_per_second);
 }
 
+std::chrono::steady_clock::time_point Service::charge(const std::string& user, uint64_t records) {
+  return parts_->quotas.charge(user, records);
+}
+
 Service::Load Service::load() const {
   const auto [queued, running] = parts_->jobs.load();
   return {parts_->plans.size(), parts_->answerer.cache_size(), queued, running};

@@ -41,6 +41,9 @@ class Service {
   /// down to it, and short ones are refused while it is exceeded.
   void set_quota(const std::string& user, double records_per_second);
 
+  /// Counts other work against a user's quota, and returns when that allows more.
+  std::chrono::steady_clock::time_point charge(const std::string& user, uint64_t records);
+
   struct Load {
     CacheSize plans;
     CacheSize results;

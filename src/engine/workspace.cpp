@@ -51,6 +51,23 @@ int64_t now_in_milliseconds() {
       .count();
 }
 
+void require_same_tables(const Query& query, const Dataset& data) {
+  const auto tables_of =
+      [](const std::shared_ptr<const Catalog>& catalog) -> const std::vector<Field>& {
+    return (catalog != nullptr ? *catalog : data_model()).find_type("NetworkExtensions")->fields;
+  };
+  const auto is_same = [](const Field& a, const Field& b) {
+    return a.name == b.name && identical(a.type, b.type);
+  };
+  if (query.catalog() == data.catalog || query.sets_read().is_empty() ||
+      tables_of(query.catalog()).empty() ||
+      std::ranges::equal(tables_of(query.catalog()), tables_of(data.catalog), is_same)) {
+    return;
+  }
+  throw Error(Error::Kind::kRun,
+              "the query was compiled for other tables than this network has now");
+}
+
 Query Workspace::prepare(QueryText text, QueryOptions options) {
   return compile(std::move(text), std::move(options), Query::prepare);
 }
@@ -81,14 +98,16 @@ Dataset Workspace::dataset(const std::shared_ptr<const store::Snapshot>& snapsho
 Dataset Workspace::dataset(const std::shared_ptr<const store::Snapshot>& snapshot,
                            const Query& query) {
   Dataset data = assemble(snapshot, query.sets_read());
-  const bool knows_tables =
-      query.catalog() != nullptr && query.catalog()->network() != data_model().network();
-  if (knows_tables && !query.sets_read().is_empty() &&
-      version_of(data.catalog) != version_of(query.catalog())) {
-    throw Error(Error::Kind::kRun,
-                "the store's tables or indexes have just changed; run the query again");
-  }
+  require_same_tables(query, data);
   return data;
+}
+
+std::string Workspace::version() {
+  std::string text(version_of(catalog_with({})));
+  if (!has_state()) return text;
+  const state::Records records(database(), now_in_milliseconds());
+  for (const state::Set& set : records.sets()) text += '\n' + version_of(records, set).version;
+  return text;
 }
 
 state::Database& Workspace::database() {
@@ -110,7 +129,7 @@ std::shared_ptr<const TableSchema> Workspace::schema_of(const state::Set& table)
   return schema;
 }
 
-bool Workspace::has_state() {
+bool Workspace::has_state() const {
   return !store_.empty() &&
          local_files().status(state::Database::path_in(store_)).kind != FileKind::kMissing;
 }

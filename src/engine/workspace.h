@@ -33,6 +33,11 @@ class Workspace {
   /// tables have changed since.
   Dataset dataset(const std::shared_ptr<const store::Snapshot>& snapshot, const Query& query);
 
+  /// Differs from its last value if `dataset` would.
+  std::string version();
+
+  bool has_state() const;
+
   /// The store's state file, created if need be. Throws an Error of kind kUsage without a store.
   state::Database& database();
 
@@ -40,7 +45,6 @@ class Workspace {
 
  private:
   Query compile(QueryText text, QueryOptions options, Query (*how)(QueryText, const QueryOptions&));
-  bool has_state();
   std::shared_ptr<const Catalog> catalog_with(const std::vector<state::Set>& sets);
   std::shared_ptr<const LoadedSet> load(const state::Records& records, const state::Set& set,
                                         SetVersion version);
@@ -54,6 +58,9 @@ class Workspace {
       schemas_;  ///< With their texts.
   std::map<std::string, std::shared_ptr<const LoadedSet>> loaded_;
 };
+
+/// Throws an Error of kind kRun if the query was compiled for other tables than the dataset has.
+void require_same_tables(const Query& query, const Dataset& data);
 
 /// Milliseconds since 1970, as the state file counts time.
 int64_t now_in_milliseconds();

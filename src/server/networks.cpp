@@ -34,14 +34,25 @@ std::vector<store::StoredSnapshot> stored_in(const Source& source) {
 
 }  // namespace
 
+std::shared_ptr<const store::Snapshot> Snapshot::open() const {
+  const std::scoped_lock lock(mutex_);
+  if (!opened_) {
+    auto found = store::Store(data_->workspace.store()).open(stored.name);
+    if (found->summary().id != stored.summary.id) refuse_unknown("snapshot", id);
+    opened_ = std::move(found);
+  }
+  return opened_;
+}
+
 engine::Dataset Snapshot::whole() const {
   const std::scoped_lock lock(mutex_);
-  if (!view_) {
-    const auto opened = store::Store(folder_).open(stored.name);
-    if (opened->summary().id != stored.summary.id) refuse_unknown("snapshot", id);
-    view_ = opened;
+  const uint64_t generation = data_->generation();
+  const auto expires = whole_.expires(engine::SetsRead::everything());
+  if (generation != generation_ || (expires && *expires <= std::chrono::system_clock::now())) {
+    whole_ = data_->workspace.dataset(open());
+    generation_ = generation;
   }
-  return {view_, stored.summary.id};
+  return whole_;
 }
 
 const SnapshotRef& Network::latest() const {
@@ -111,6 +122,7 @@ Networks::Networks(std::vector<Source> sources, state::Database& database, std::
     }
     atlas.networks.push_back({std::to_string(atlas.networks.size() + 1), source.name,
                               source.fixed ? "" : source.path, epoch_millis()});
+    atlas.networks.back().data = std::make_shared<StoreData>(atlas.networks.back().store);
   }
   atlas_.set(std::move(atlas));
   refresh();
@@ -128,6 +140,7 @@ void Networks::refresh() {
         network.snapshots = list(sources_[i], network, *before);
         files_[i] = std::move(files);
       }
+      network.data->refresh();
     } catch (const Error&) {
       failure = std::current_exception();
     }
@@ -179,8 +192,7 @@ std::vector<SnapshotRef> Networks::list(const Source& source, const Network& net
     }
     state::Rows row = database_.query(kFind, identity);
     row.next();
-    const auto made = source.fixed ? std::make_shared<Snapshot>(source.fixed)
-                                   : std::make_shared<Snapshot>(source.path);
+    const auto made = std::make_shared<Snapshot>(network.data, source.fixed);
     made->id = row.text(0);
     made->network_id = network.id;
     made->note = row.text(1);

@@ -7,6 +7,7 @@
 #include "engine/dataset.h"
 #include "engine/snapshots.h"
 #include "server/published.h"
+#include "server/store_data.h"
 #include "state/database.h"
 
 namespace trawl::server {
@@ -20,17 +21,24 @@ class Snapshot {
   store::StoredSnapshot stored;
   int64_t created = 0;  ///< In milliseconds; later than that of every snapshot before it.
 
-  /// One in a store's folder, which is opened when it is first needed.
-  explicit Snapshot(std::string folder) : folder_(std::move(folder)) {}
-  explicit Snapshot(std::shared_ptr<const View> view) : view_(std::move(view)) {}
+  /// Without `opened`, it is opened from its store when it is first needed.
+  Snapshot(std::shared_ptr<StoreData> data, std::shared_ptr<const store::Snapshot> opened)
+      : data_(std::move(data)), opened_(std::move(opened)) {}
 
-  /// With nothing hidden.
+  /// As it was imported.
+  std::shared_ptr<const store::Snapshot> open() const;
+
+  /// With all that lies on top of it, and nothing hidden.
   engine::Dataset whole() const;
 
+  StoreData& data() const { return *data_; }
+
  private:
-  std::string folder_;
-  mutable std::mutex mutex_;
-  mutable std::shared_ptr<const View> view_;
+  std::shared_ptr<StoreData> data_;
+  mutable std::recursive_mutex mutex_;
+  mutable std::shared_ptr<const store::Snapshot> opened_;
+  mutable engine::Dataset whole_;
+  mutable uint64_t generation_ = 0;  ///< That of the store's data when `whole_` was made.
 };
 
 using SnapshotRef = std::shared_ptr<const Snapshot>;
@@ -41,6 +49,7 @@ struct Network {
   std::string store;  ///< Its folder; empty if it is not a store.
   int64_t created = 0;
   std::vector<SnapshotRef> snapshots;  ///< Oldest first.
+  std::shared_ptr<StoreData> data;
 
   /// Throws a Rejection if there is none.
   const SnapshotRef& latest() const;
@@ -80,8 +89,8 @@ class Networks {
   /// From memory.
   std::shared_ptr<const Atlas> atlas() const { return atlas_.get(); }
 
-  /// Takes in snapshots that have come or gone. If a store cannot be read, the others are still
-  /// taken in before this throws.
+  /// Takes in snapshots that have come or gone, and changes to what lies on top of them. If a store
+  /// cannot be read, the others are still taken in before this throws.
   void refresh();
 
   /// Takes in a snapshot that has just been imported, with a note.

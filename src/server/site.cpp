@@ -50,12 +50,14 @@ Site::Site(Settings chosen, const std::vector<Source>& sources, ingest::Options 
         }
         networks.refresh();
       }),
+      updates(service),
       workers(worker_count(), WorkerPool::Priority::kNormal) {
   import_options.stop = &stopping;
   if (!settings.state.empty()) changes.add(settings.state);
   for (const Source& source : sources) {
     if (!source.fixed) changes.add(source.path);
   }
+  for (const Network& network : networks.atlas()->networks) updates.resume(network.data);
 }
 
 void Site::record(const QueryRecord& query) {

@@ -7,6 +7,7 @@
 #include "server/networks.h"
 #include "server/query_library.h"
 #include "server/query_log.h"
+#include "server/update_runner.h"
 
 namespace trawl::server {
 
@@ -42,6 +43,7 @@ struct Site {
   QueryLibrary library;
   RowOrders orders;
   ChangeWatch changes;
+  UpdateRunner updates;
   WorkerPool workers;
   WorkerPool importer{1, WorkerPool::Priority::kLow};
 };

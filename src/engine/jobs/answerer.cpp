@@ -13,6 +13,10 @@ Answer answer_with(const CachedResult& result, CacheUse use) {
       .rows = result.rows, .result_cache = use, .runtime = result.runtime, .bytes = result.bytes};
 }
 
+bool is_late(const exec::RunOptions& options) {
+  return options.timeout && options.started && Clock::now() - *options.started >= *options.timeout;
+}
+
 /// While it lives, an overseer watches a run.
 class Watch {
  public:
@@ -42,6 +46,23 @@ Answer aborted_answer() {
   return {.outcome = Outcome::kAborted, .message = "the query was aborted"};
 }
 
+Answer answer_for_exception(const Query& query, const exec::RunOptions& options) {
+  try {
+    throw;
+  } catch (const exec::RunError& error) {
+    const syntax::Diagnostic said = query.diagnose(error);
+    return {Outcome::kUserError, nullptr,
+            said.message + (said.advice.empty() ? "" : ", ") + said.advice, said.span};
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::kCancelled) return aborted_answer();
+    if (error.kind() == Error::Kind::kInput) return {Outcome::kSystemError, nullptr, error.what()};
+    if (!is_late(options)) return {Outcome::kUserError, nullptr, error.what()};
+    return {Outcome::kTimedOut, nullptr, exec::timeout_error(*options.timeout).what()};
+  } catch (const std::exception& error) {
+    return {Outcome::kSystemError, nullptr, error.what()};
+  }
+}
+
 /// The work on one request.
 class Answerer::Attempt {
  public:
@@ -66,23 +87,9 @@ class Answerer::Attempt {
       const ResultCache::Result result = answerer_.uses_cache(request_) ? through_cache() : run();
       overseer_.pass(result->rows->size());
       return answer_with(*result, use_);
-    } catch (const exec::RunError& error) {
-      const syntax::Diagnostic said = request_.query->diagnose(error);
-      return {Outcome::kUserError, nullptr,
-              said.message + (said.advice.empty() ? "" : ", ") + said.advice, said.span};
-    } catch (const Error& error) {
-      if (error.kind() == Error::Kind::kCancelled) return aborted_answer();
-      if (error.kind() == Error::Kind::kInput)
-        return {Outcome::kSystemError, nullptr, error.what()};
-      if (!is_late()) return {Outcome::kUserError, nullptr, error.what()};
-      return {Outcome::kTimedOut, nullptr, exec::timeout_error(*options_.timeout).what()};
-    } catch (const std::exception& error) {
-      return {Outcome::kSystemError, nullptr, error.what()};
+    } catch (const std::exception&) {
+      return answer_for_exception(*request_.query, options_);
     }
-  }
-
-  bool is_late() const {
-    return options_.timeout && Clock::now() - *options_.started >= *options_.timeout;
   }
 
   ResultCache::Result through_cache() {
@@ -108,7 +115,7 @@ class Answerer::Attempt {
   ResultCache::Result wait_for(const Flights::Landing& landing) const {
     while (landing.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
       if (options_.stop != nullptr) options_.stop->check();
-      if (is_late()) throw exec::timeout_error(*options_.timeout);
+      if (is_late(options_)) throw exec::timeout_error(*options_.timeout);
     }
     return landing.get();
   }

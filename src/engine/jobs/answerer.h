@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/cache/flights.h"
 #include "engine/request.h"
 
@@ -18,10 +20,20 @@ class Overseer {
 
   /// Told how many rows there are so far. It may wait, and may throw an Error.
   virtual void pass(uint64_t /*rows*/) {}
+
+  /// For work that is no single run: how much of it is done, from 0 to 1.
+  virtual void report(double /*progress*/) {}
+
+  /// Calls `wait`, which must not throw, and during which the work counts as held up rather than
+  /// running.
+  virtual void stand_aside(const std::function<void()>& wait) { wait(); }
 };
 
 /// The answer to a request that was told to stop.
 Answer aborted_answer();
+
+/// The answer to a request whose work has thrown. Call it from a `catch`.
+Answer answer_for_exception(const Query& query, const exec::RunOptions& options);
 
 /// Gets a request its rows the cheapest way: from the result cache, from an identical query that is
 /// running, from the rows of a wider one, or by running it. Safe on any thread.

@@ -7,6 +7,8 @@
 
 namespace trawl::engine {
 
+class Overseer;
+
 /// The service takes no more work from this caller just now: the queue is full, or the user is
 /// over their quota. Asking again later may succeed.
 class Busy : public std::runtime_error {
@@ -42,6 +44,8 @@ struct JobOptions {
   /// Called once, with the rows, on any thread and perhaps before `submit` returns. It must be
   /// quick and must not throw.
   std::function<void(const JobStatus&)> on_done;
+  /// If set, what the job does in place of answering its request with a table. It may throw.
+  std::function<void(const exec::RunOptions&, Overseer&)> work;
 };
 
 }  // namespace trawl::engine

@@ -54,7 +54,7 @@ class JobBoard::Job final : public Overseer {
     if (now.phase == Phase::kQueued) now.time_queued = Clock::now() - since_;
     if (now.phase != Phase::kRunning) return now;
     now.runtime = pause_start_.value_or(Clock::now()) - since_ - time_paused_;
-    now.progress = run_ != nullptr ? run_->progress() : rows_made_ > 0 ? 1 : 0;
+    now.progress = run_ != nullptr ? run_->progress() : reported_.value_or(rows_made_ > 0 ? 1 : 0);
     if (rows_made_ > 0)
       now.progress *= static_cast<double>(now.rows) / static_cast<double>(rows_made_);
     return now;
@@ -82,11 +82,11 @@ class JobBoard::Job final : public Overseer {
   JobStatus end(Answer answer) {
     status_ = status();
     status_.phase = Phase::kDone;
+    if (options.work) answer.runtime = status_.runtime;
     status_.runtime = answer.runtime;
-    if (answer.rows != nullptr) {
-      status_.rows = answer.rows->size();
-      status_.progress = 1;
-    }
+    options.work = nullptr;
+    if (answer.rows != nullptr) status_.rows = answer.rows->size();
+    if (answer.outcome == Outcome::kOk) status_.progress = 1;
     status_.answer = std::move(answer);
     JobStatus whole = status_;
     if (!options.keeps_rows) status_.answer->rows = nullptr;
@@ -112,17 +112,49 @@ class JobBoard::Job final : public Overseer {
     }
   }
 
+  void report(double progress) override {
+    const Lock lock(board_.mutex_);
+    reported_ = progress;
+  }
+
+  void stand_aside(const std::function<void()>& wait) override {
+    Lock lock(board_.mutex_);
+    begin_pause();
+    lock.unlock();
+    wait();
+    lock.lock();
+    end_pause();
+  }
+
+  Answer answer(const exec::RunOptions& run) {
+    if (!options.work) return board_.answerer_.answer(request, run, *this);
+    try {
+      options.work(run, *this);
+      return {};
+    } catch (const std::exception&) {
+      return answer_for_exception(*request.query, run);
+    }
+  }
+
  private:
+  void begin_pause() {
+    pause_start_ = Clock::now();
+    ++board_.paused_;
+    board_.call_worker();
+  }
+
+  void end_pause() {
+    --board_.paused_;
+    time_paused_ += Clock::now() - *std::exchange(pause_start_, std::nullopt);
+  }
+
   void pause_until(Clock::time_point due, Lock& lock) {
     if (due > Clock::now()) {
       const bool times_out = status_.timeout && *status_.timeout < due - since_;
-      pause_start_ = Clock::now();
-      ++board_.paused_;
-      board_.call_worker();
+      begin_pause();
       stopped_.wait_until(lock, times_out ? since_ + *status_.timeout : due,
                           [&] { return stop_.raised(); });
-      --board_.paused_;
-      time_paused_ += Clock::now() - *std::exchange(pause_start_, std::nullopt);
+      end_pause();
       if (times_out && !stop_.raised()) throw exec::timeout_error(*status_.timeout);
     }
     stop_.check();
@@ -138,6 +170,7 @@ class JobBoard::Job final : public Overseer {
   const exec::Run* run_ = nullptr;
   uint64_t rows_made_ = 0;                  ///< Also those that are held back.
   Clock::time_point since_ = Clock::now();  ///< When the present phase began.
+  std::optional<double> reported_;
   std::optional<Clock::time_point> pause_start_;
   Clock::duration time_paused_{};
 };
@@ -157,7 +190,8 @@ JobBoard::~JobBoard() {
 
 JobStatus JobBoard::submit(Request request, JobOptions options) {
   const auto job = std::make_shared<Job>(*this, std::move(request), std::move(options));
-  std::optional<Answer> known = job->paces() ? std::nullopt : answerer_.recall(job->request);
+  std::optional<Answer> known =
+      job->paces() || job->options.work ? std::nullopt : answerer_.recall(job->request);
   Lock lock(mutex_);
   job->give_number(++submitted_);
   if (known) return finish(job, std::move(*known), lock);
@@ -244,7 +278,7 @@ void JobBoard::work() {
     const exec::RunOptions options = job->start();
     call_worker();
     lock.unlock();
-    Answer answer = answerer_.answer(job->request, options, *job);
+    Answer answer = job->answer(options);
     lock.lock();
     finish(job, std::move(answer), lock);
   }

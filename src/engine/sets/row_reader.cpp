@@ -71,7 +71,7 @@ class RowReader {
 
  private:
   [[noreturn]] void reject(std::string_view reason) const {
-    throw Error(Error::Kind::kInput, fmt::format("{}{}: {}", source_, place_, reason));
+    throw BadRow(fmt::format("{}{}: {}", source_, place_, reason));
   }
 
   size_t column_named(std::string_view name) const {
@@ -177,8 +177,7 @@ class RowReader {
 void read_rows(std::string_view source, std::string_view text, const TableSchema& schema,
                const std::function<void(const RowDraft&)>& visit) {
   if (!simdjson::validate_utf8(text) || text.find("\xef\xbf\xbd") != text.npos) {
-    throw Error(Error::Kind::kInput,
-                fmt::format("{} is not UTF-8; save it as \"CSV UTF-8\"", source));
+    throw BadRow(fmt::format("{} is not UTF-8; save it as \"CSV UTF-8\"", source));
   }
   const size_t first = text.find_first_not_of(" \t\r\n");
   RowReader reader(source, schema, visit);

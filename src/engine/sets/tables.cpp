@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "engine/sets/row_reader.h"
 #include "engine/update/changer.h"
 #include "store/indexes.h"
 

@@ -2,10 +2,11 @@
 
 #include <span>
 
+#include "engine/sets/row_reader.h"
 #include "engine/workspace.h"
 
 // Users' tables (docs/sets.md). A request that is wrong is an Error of kind kUsage, and rows that
-// cannot be read one of kind kInput. Each call takes effect whole, or not at all.
+// cannot be read a BadRow. Each call takes effect whole, or not at all.
 
 namespace trawl::engine {
 

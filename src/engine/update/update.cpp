@@ -222,9 +222,12 @@ output::Table preview_update(Workspace& workspace, const UpdateRequest& request,
   Changer changer(request, workspace, *snapshot);
   const state::Records records(workspace.database(), now_in_milliseconds());
   const std::vector<state::Set> sets = sets_named(request, records);
+  const Clock::time_point start = Clock::now();
   Preview preview;
   for (const Target& target : select(sets, request, updater, changer)) {
     if (updater.run.stop != nullptr) updater.run.stop->check();
+    if (updater.run.timeout && Clock::now() - start > *updater.run.timeout)
+      throw exec::timeout_error(*updater.run.timeout);
     const Change change = changer.change(
         records, *std::ranges::find(sets, target.set, &state::Set::name), target.key, true);
     if (change.differs) preview.add(target, change);

@@ -115,7 +115,7 @@ void start_diff(Call& call) {
   const Fields options = body.object(body.find("options") != nullptr ? "options" : "queryOptions");
   const Page page = read_page(options);
   Submission submission = read_submission(call, options);
-  compile(call, submission, later->id);
+  compile(call, submission, later.get());
   TypePool types;
   check_arrangement(page.arrangement, with_change_type(submission.row_type(), types));
   run(call, submission, earlier, [&call, submission, later, page](const engine::Answer& before) {

@@ -21,6 +21,19 @@ void list_jobs(Call& call);
 void get_job(Call& call);
 void abort_job(Call& call);
 
+// scan_call.cpp
+void scan(Call& call);
+
+// set_calls.cpp
+void start_update(Call& call);
+void list_updates(Call& call);
+void get_update(Call& call);
+void abort_update(Call& call);
+void list_tables(Call& call);
+void create_table(Call& call);
+void drop_table(Call& call);
+void put_rows(Call& call);
+
 // network_calls.cpp
 void list_networks(Call& call);
 void list_snapshots(Call& call);

@@ -104,7 +104,7 @@ void start_execution(Call& call) {
   if (std::exchange(submission.is_short, false) && !submission.timeout) {
     submission.timeout = call.site.settings.service.short_timeout;
   }
-  compile(call, submission, snapshot->id);
+  compile(call, submission, snapshot.get());
   check_arrangement(arrangement, submission.row_type());
   JobLabel label = JobLabel::of(call, *snapshot, submission.query_id);
   label.is_execution = true;

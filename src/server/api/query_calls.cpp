@@ -7,19 +7,10 @@
 namespace trawl::server {
 namespace {
 
-SnapshotRef chosen_snapshot(const Call& call) {
-  const std::string network_id = call.request().parameter("networkId");
-  const std::string snapshot_id = call.request().parameter("snapshotId");
-  const std::shared_ptr<const Atlas> atlas = call.site.networks.atlas();
-  if (!network_id.empty()) return atlas->snapshot(network_id, snapshot_id);
-  if (!snapshot_id.empty()) return atlas->snapshot(snapshot_id);
-  throw Rejection(Rejection::kBadRequest, "Give `networkId` or `snapshotId` in the URL.");
-}
-
 void answer_query(Call& call, Submission submission, const Fields& options) {
   const SnapshotRef snapshot = chosen_snapshot(call);
   Page page = read_page(options);
-  compile(call, submission, snapshot->id);
+  compile(call, submission, snapshot.get());
   check_arrangement(page.arrangement, submission.row_type());
   run(call, submission, snapshot,
       [&call, submission, snapshot, page = std::move(page)](const engine::Answer& answer) {
@@ -52,7 +43,9 @@ void profile_query(Call& call) {
 
 void explain_query(Call& call) {
   Submission submission = read_submission(call, Fields(nullptr));
-  compile(call, submission, "", {.explain = true});
+  const bool names_one = !call.request().parameter("networkId").empty() ||
+                         !call.request().parameter("snapshotId").empty();
+  compile(call, submission, names_one ? chosen_snapshot(call).get() : nullptr, {.explain = true});
   call.reply(http::Response{.body = engine::explain_as_json(*submission.query, {})});
 }
 

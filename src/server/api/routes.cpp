@@ -28,6 +28,16 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"GET", "/api/jobs/{key}", kViewers, kQuick, get_job},
     {"DELETE", "/api/jobs/{key}", kViewers, kQuick, abort_job},
 
+    {"POST", "/api/scan", kViewers, kWorker, scan},
+    {"POST", "/api/networks/{networkId}/updates", kOperators, kWorker, start_update},
+    {"GET", "/api/networks/{networkId}/updates", kOperators, kWorker, list_updates},
+    {"GET", "/api/networks/{networkId}/updates/{id}", kOperators, kWorker, get_update},
+    {"DELETE", "/api/networks/{networkId}/updates/{id}", kOperators, kWorker, abort_update},
+    {"GET", "/api/networks/{networkId}/tables", kViewers, kWorker, list_tables},
+    {"PUT", "/api/networks/{networkId}/tables/{table}", kOperators, kWorker, create_table},
+    {"DELETE", "/api/networks/{networkId}/tables/{table}", kOperators, kWorker, drop_table},
+    {"POST", "/api/networks/{networkId}/tables/{table}/rows", kOperators, kWorker, put_rows},
+
     {"GET", "/api/networks", kViewers, kQuick, list_networks},
     {"GET", "/api/networks/{networkId}/snapshots", kViewers, kWorker, list_snapshots},
     {"POST", "/api/networks/{networkId}/snapshots", kOperators, kUpload, upload_snapshot},

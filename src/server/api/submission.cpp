@@ -76,8 +76,10 @@ Written from_library(const Repository& org, const std::string& id, const std::st
 
 engine::Request request_for(const Call& call, const Submission& submission,
                             const Snapshot& snapshot) {
+  engine::Dataset data = call.dataset(snapshot);
+  engine::require_same_tables(*submission.query, data);
   return {.query = submission.query,
-          .data = call.dataset(snapshot),
+          .data = std::move(data),
           .user = call.user().name,
           .timeout = submission.timeout,
           .records_per_second = submission.records_per_second,
@@ -118,10 +120,20 @@ bool is_quick(const Submission& submission, const Settings& settings) {
   return submission.is_short && submission.timeout <= settings.service.short_timeout;
 }
 
-void compile(Call& call, Submission& submission, std::string_view snapshot_id,
-             const optimizer::Options& optimizer) {
+SnapshotRef chosen_snapshot(const Call& call) {
+  const std::string network_id = call.request().parameter("networkId");
+  const std::string snapshot_id = call.request().parameter("snapshotId");
+  const std::shared_ptr<const Atlas> atlas = call.site.networks.atlas();
+  if (!network_id.empty()) return atlas->snapshot(network_id, snapshot_id);
+  if (!snapshot_id.empty()) return atlas->snapshot(snapshot_id);
+  throw Rejection(Rejection::kBadRequest, "Give `networkId` or `snapshotId` in the URL.");
+}
+
+void compile(Call& call, Submission& submission, const Snapshot* snapshot,
+             const optimizer::Options& optimizer, std::string text) {
   const Fields body = call.body();
-  std::string text = body.text("query").value_or("");
+  const std::string_view snapshot_id = snapshot != nullptr ? std::string_view(snapshot->id) : "";
+  if (text.empty()) text = body.text("query").value_or("");
   if (text.empty() == submission.query_id.empty()) {
     throw Rejection(kBadRequest, "Give exactly one of `query` and `queryId`.");
   }
@@ -131,6 +143,7 @@ void compile(Call& call, Submission& submission, std::string_view snapshot_id,
                    : Written{{"query", decode_text(std::move(text))}, org->head()};
   const RepositoryModules modules(*org, written.serial);
   engine::QueryOptions options{.modules = &modules, .optimizer = optimizer};
+  if (snapshot != nullptr) options.catalog = snapshot->whole().catalog;
   if (const json::value* parameters = body.find("parameters")) {
     if (!parameters->is_object()) body.refuse("parameters", "an object");
     options.arguments_json = member_json(call.body_text(), "parameters");

@@ -22,9 +22,13 @@ Submission read_submission(Call& call, const Fields& options);
 /// Whether it may be compiled and run on an I/O thread.
 bool is_quick(const Submission& submission, const Settings& settings);
 
-/// Finds the query's text and arguments, and compiles it. Throws a Rejection with its mistakes.
-void compile(Call& call, Submission& submission, std::string_view snapshot_id,
-             const optimizer::Options& optimizer = {});
+/// That of `snapshotId` in the URL, or else the latest of `networkId`. Throws a Rejection.
+SnapshotRef chosen_snapshot(const Call& call);
+
+/// Finds the query's text and arguments, and compiles it for the tables and indexes of `snapshot`,
+/// if that is not null. `text` takes the place of the body's. Throws a Rejection with its mistakes.
+void compile(Call& call, Submission& submission, const Snapshot* snapshot,
+             const optimizer::Options& optimizer = {}, std::string text = {});
 
 /// Hands a long query to the service. `options.on_done` may be empty.
 engine::JobStatus submit(Call& call, const Submission& submission, const SnapshotRef& snapshot,

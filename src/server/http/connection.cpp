@@ -109,16 +109,18 @@ class Session final : public Connection, public std::enable_shared_from_this<Ses
   void reply(Response response) {
     abandon_.clear();
     more_ = std::move(response.more);
+    more_later_ = std::move(response.more_later);
     part_.clear();
     part_.append(response.body);
     if (!produce()) return;
     closing_ = closing_ || !reader_->is_done() || !reader_->keeps_alive() ||
-               (more_ && reader_->is_http_1_0());
-    chunked_ = more_ && !reader_->is_http_1_0();
+               (has_more() && reader_->is_http_1_0());
+    chunked_ = has_more() && !reader_->is_http_1_0();
     write_head(response);
     ++context_.traffic->replies[response.status / 100];
     if (turn_->received.method == "HEAD") {
       more_ = nullptr;
+      more_later_ = nullptr;
       part_.clear();
       chunked_ = false;
     }
@@ -249,7 +251,7 @@ class Session final : public Connection, public std::enable_shared_from_this<Ses
     fmt::format_to(out, "HTTP/1.1 {} {}\r\n", response.status, reason_phrase(response.status));
     if (response.status != 204) {
       head_.append("Content-Type: ").append(response.content_type).append("\r\n");
-      if (!more_) fmt::format_to(out, "Content-Length: {}\r\n", part_.size());
+      if (!has_more()) fmt::format_to(out, "Content-Length: {}\r\n", part_.size());
     }
     if (chunked_) head_ += "Transfer-Encoding: chunked\r\n";
     if (closing_) head_ += "Connection: close\r\n";
@@ -264,15 +266,31 @@ class Session final : public Connection, public std::enable_shared_from_this<Ses
       fmt::format_to(std::back_inserter(head_), "{:x}\r\n", part_.size());
       part_.append("\r\n");
     }
-    if (chunked_ && !more_) part_.append("0\r\n\r\n");
-    write(more_ ? &Session::write_next_part : &Session::finish);
+    if (chunked_ && !has_more()) part_.append("0\r\n\r\n");
+    write(has_more() ? &Session::write_next_part : &Session::finish);
   }
 
   void write_next_part() {
     head_.clear();
     part_.clear();
+    if (more_later_) return await_part();
     if (produce()) write_part();
   }
+
+  void await_part() {
+    enter(State::kWriting, std::nullopt);
+    more_later_([self = shared_from_this()](std::string part, Response::Then then) {
+      asio::post(self->executor(), [self, part = std::move(part), then] {
+        if (self->state_ == State::kClosed || then == Response::Then::kCutShort)
+          return self->close();
+        if (then == Response::Then::kEnd) self->more_later_ = nullptr;
+        self->part_.append(part);
+        self->write_part();
+      });
+    });
+  }
+
+  bool has_more() const { return more_ || more_later_; }
 
   /// Sends `head_` and `part_`.
   void write(void (Session::*then)()) {
@@ -312,6 +330,7 @@ class Session final : public Connection, public std::enable_shared_from_this<Ses
     body_done_ = nullptr;
     abandon_.clear();
     more_ = nullptr;
+    more_later_ = nullptr;
     turn_.reset();
   }
 
@@ -341,6 +360,7 @@ class Session final : public Connection, public std::enable_shared_from_this<Ses
   std::string head_;
   ByteBuffer part_;
   std::function<bool(ByteBuffer&)> more_;
+  std::function<void(Response::Deliver)> more_later_;
   std::array<char, size_t{16} << 10> block_;
 };
 

@@ -38,6 +38,12 @@ struct Response {
   /// If set, appends the next part of the body, and returns whether more follows. It is called on
   /// an I/O thread each time that the client has taken the part before, so must be quick.
   std::function<bool(ByteBuffer&)> more;
+
+  enum class Then : uint8_t { kMore, kEnd, kCutShort };
+  using Deliver = std::function<void(std::string part, Then then)>;
+  /// In place of `more`, for parts that take time to make: it is to call its argument once, later
+  /// and from any thread. It is destroyed when the reply ends or the client goes.
+  std::function<void(Deliver)> more_later;
 };
 
 /// About how much `Response::more` should append.
