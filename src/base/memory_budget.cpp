@@ -53,6 +53,10 @@ void MemoryBudget::release_freed_memory() {
 #endif
 }
 
+void MemoryBudget::shed_if_due() {
+  if (has_file_.load(std::memory_order_acquire)) file_->shed_if_due();
+}
+
 SpillFile& MemoryBudget::file() {
   const std::scoped_lock lock(file_mutex_);
   if (file_ == nullptr) file_ = std::make_unique<SpillFile>();

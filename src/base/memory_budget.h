@@ -38,6 +38,9 @@ class MemoryBudget final : public std::pmr::memory_resource {
   /// Hands what has been freed back to the system.
   static void release_freed_memory();
 
+  /// For busy threads to call often. See SpillFile::shed_if_due.
+  void shed_if_due();
+
   /// Made on first use.
   SpillFile& file();
 
@@ -80,7 +83,8 @@ class MemoryBudget final : public std::pmr::memory_resource {
   std::mutex file_mutex_;
   std::unique_ptr<SpillFile> file_;
   std::atomic<bool> has_file_ = false;
-  std::atomic<size_t> used_ = 0;
+  /// Written often, so kept off the cache line of what is only read.
+  alignas(64) std::atomic<size_t> used_ = 0;
 };
 
 }  // namespace trawl

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <chrono>
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -63,7 +63,7 @@ void* SpillFile::map(size_t bytes) {
   end_ = extent.offset + extent.bytes;
   extents_.emplace(memory, extent);
   if (!shedder_.joinable()) {
-    shedder_ = std::jthread([this](const std::stop_token& stop) { shed_pages(stop); });
+    shedder_ = std::jthread([this](const std::stop_token& stop) { keep_shedding(stop); });
   }
   return memory;
 }
@@ -77,17 +77,32 @@ bool SpillFile::unmap(void* memory) {
   return true;
 }
 
-/// Takes the pages out of the process again and again, which loses nothing: one that is needed
-/// comes back from the file. The pauses keep the cost of that to a small share of the time.
-void SpillFile::shed_pages(const std::stop_token& stop) {
-  constexpr auto kLeastPause = std::chrono::microseconds(500);
-  constexpr int kPauseFactor = 4;
+void SpillFile::shed_if_due() {
+  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) shed_pages();
+}
+
+/// Loses nothing: a page that is needed comes back from the file. The pauses keep the cost of that
+/// to a small share of the time.
+void SpillFile::shed_pages() {
+  constexpr auto kLeastPause = std::chrono::microseconds(300);
+  constexpr auto kLongestPause = std::chrono::milliseconds(1);
+  constexpr int kPauseFactor = 3;
+  const auto start = std::chrono::steady_clock::now();
+  if (start < shed_at_) return;
+  for (const auto& [memory, extent] : extents_) madvise(memory, extent.bytes, MADV_DONTNEED);
+  const auto end = std::chrono::steady_clock::now();
+  // A longer pause leaves more to shed, so only the number of calls may lengthen it without bound.
+  const std::chrono::nanoseconds longest =
+      kLongestPause + std::ssize(extents_) * std::chrono::microseconds(2);
+  shed_at_ = end + kLeastPause + std::min((end - start) * kPauseFactor, longest);
+}
+
+void SpillFile::keep_shedding(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (!stop.stop_requested()) {
-    const auto start = std::chrono::steady_clock::now();
-    for (const auto& [memory, extent] : extents_) madvise(memory, extent.bytes, MADV_DONTNEED);
-    const auto taken = std::chrono::steady_clock::now() - start;
-    pause_.wait_for(lock, stop, kLeastPause + taken * kPauseFactor, [] { return false; });
+    shed_pages();
+    pause_.wait_until(lock, stop, std::chrono::steady_clock::time_point(shed_at_),
+                      [] { return false; });
   }
 }
 

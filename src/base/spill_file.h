@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <map>
 #include <mutex>
@@ -27,6 +28,10 @@ class SpillFile {
   /// use. It is quick to go through in order, and slow to jump about in.
   void* map(size_t bytes);
 
+  /// Takes the mapped pages out of the process, if that is due. A thread of its own does so too,
+  /// but may have to wait for a core.
+  void shed_if_due();
+
   /// Returns false if `memory` is not from here.
   bool unmap(void* memory);
 
@@ -36,12 +41,14 @@ class SpillFile {
     size_t bytes;
   };
 
-  void shed_pages(const std::stop_token& stop);
+  void shed_pages();
+  void keep_shedding(const std::stop_token& stop);
 
   const File file_;
   std::mutex mutex_;
   std::map<void*, Extent> extents_;
   uint64_t end_ = 0;
+  std::chrono::steady_clock::time_point shed_at_;
   std::condition_variable_any pause_;
   std::jthread shedder_;
 };

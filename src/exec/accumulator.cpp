@@ -69,7 +69,9 @@ class Count final : public Accumulator {
     for (size_t i = part.first_slot; i < part.last_slot; ++i) counts_[slots[i]] += counts[i];
   }
 
-  void finish(std::span<Word> out) override { std::ranges::copy(counts_, out.begin()); }
+  void finish(std::span<Word> out, Worker& /*worker*/) override {
+    std::ranges::copy(counts_, out.begin());
+  }
 
  private:
   Array<Word> counts_;
@@ -94,7 +96,7 @@ class Sum final : public Accumulator {
     for (size_t i = part.first_slot; i < part.last_slot; ++i) sums_[slots[i]] += sums[i];
   }
 
-  void finish(std::span<Word> out) override {
+  void finish(std::span<Word> out, Worker& /*worker*/) override {
     for (size_t slot = 0; slot < out.size(); ++slot) {
       const auto sum = static_cast<int64_t>(sums_[slot]);
       if (sum != sums_[slot]) throw Fault{"Integer overflow", slot};
@@ -141,7 +143,7 @@ class Best final : public Accumulator {
     for (size_t i = part.first_slot; i < part.last_slot; ++i) offer(slots[i], best[i]);
   }
 
-  void finish(std::span<Word> out) override {
+  void finish(std::span<Word> out, Worker& /*worker*/) override {
     std::ranges::transform(best_, out.begin(), &Candidate::value);
   }
 
@@ -179,8 +181,7 @@ class Best final : public Accumulator {
 /// Logs batches as they arrive, and sorts their values into their slots at the end.
 class Collect final : public Accumulator {
  public:
-  Collect(TypeRef type, Worker& worker, Arena& arena)
-      : type_(type), worker_(worker), arena_(arena) {
+  Collect(TypeRef type, Arena& arena) : type_(type), arena_(arena) {
     logs_.push_back(std::make_shared<Arena>(arena.memory()));
   }
 
@@ -219,18 +220,16 @@ class Collect final : public Accumulator {
 
   /// Each thread takes a share of the batches. Its tally first counts the values that it has for
   /// each slot, and then says where the next one goes.
-  void finish(std::span<Word> out) override {
+  void finish(std::span<Word> out, Worker& worker) override {
     size_t total = 0;
     for (const Batch& batch : batches_) total += batch.values.size();
-    const size_t shares = count_shares(total, out.size());
+    const size_t shares = count_shares(total, out.size(), worker.run().threads);
     Word* const more_tallies = logs_[0]->allocate<Word>((shares - 1) * out.size());
     const auto tally = [&](size_t share) {
       return share == 0 ? out.data() : more_tallies + (share - 1) * out.size();
     };
-    for_each_share(shares, [&](size_t share, std::span<Batch> batches) {
-      std::fill_n(tally(share), out.size(), 0);
-      for (Batch& batch : batches) count(batch, tally(share));
-    });
+    for (size_t share = 0; share < shares; ++share) std::fill_n(tally(share), out.size(), 0);
+    for_each_batch(shares, worker, [&](size_t share, Batch& batch) { count(batch, tally(share)); });
     Word* const items = arena_.allocate<Word>(total);
     auto* const lists = arena_.allocate<BoxedList>(out.size());
     Word next = 0;
@@ -240,9 +239,8 @@ class Collect final : public Accumulator {
         next += std::exchange(tally(share)[slot], next);
       lists[slot] = {items + first, static_cast<size_t>(next - first)};
     }
-    for_each_share(shares, [&](size_t share, std::span<Batch> batches) {
-      for (const Batch& batch : batches) place(batch, tally(share), items);
-    });
+    for_each_batch(shares, worker,
+                   [&](size_t share, Batch& batch) { place(batch, tally(share), items); });
     for (size_t slot = 0; slot < out.size(); ++slot) out[slot] = box(&lists[slot], arena_.depth());
     batches_.clear();
     logs_.clear();
@@ -257,21 +255,22 @@ class Collect final : public Accumulator {
   };
 
   /// Lists that one stream filled are most likely within a loop, where the threads are all busy.
-  size_t count_shares(size_t values, size_t slots) const {
+  size_t count_shares(size_t values, size_t slots, size_t threads) const {
     constexpr size_t kWorthAThread = size_t{1} << 15;
     if (logs_.size() == 1) return 1;
-    return std::clamp<size_t>(values / (kWorthAThread + slots), 1, worker_.run().threads);
+    return std::clamp<size_t>(values / (kWorthAThread + slots), 1, threads);
   }
 
   template <class Task>
-  void for_each_share(size_t shares, Task task) {
-    if (shares == 1) return task(0, batches_);
-    const auto start = [&](size_t share) {
-      return batches_.data() + batches_.size() * share / shares;
+  void for_each_batch(size_t shares, Worker& worker, Task task) {
+    const auto do_share = [&](size_t share, size_t /*member*/, Worker& own) {
+      const size_t end = batches_.size() * (share + 1) / shares;
+      for (size_t i = batches_.size() * share / shares; i < end; ++i) {
+        own.poll();
+        task(share, batches_[i]);
+      }
     };
-    share_out(worker_, shares, shares, [&](size_t share, size_t /*member*/, Worker&) {
-      task(share, {start(share), start(share + 1)});
-    });
+    shares == 1 ? do_share(0, 0, worker) : share_out(worker, shares, shares, do_share);
   }
 
   static void count(Batch& batch, Word* counts) {
@@ -299,7 +298,6 @@ class Collect final : public Accumulator {
   }
 
   TypeRef type_;
-  Worker& worker_;
   Arena& arena_;
   std::vector<std::shared_ptr<Arena>> logs_;  ///< Its own, then those that it has absorbed from.
   std::vector<Batch> batches_;
@@ -307,13 +305,13 @@ class Collect final : public Accumulator {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, Worker& worker,
+std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, const View& view,
                                               Arena& arena) {
   switch (keep) {
-    case Keep::kAll: return std::make_unique<Collect>(type, worker, arena);
+    case Keep::kAll: return std::make_unique<Collect>(type, arena);
     case Keep::kCount: return std::make_unique<Count>(arena);
     case Keep::kSum: return std::make_unique<Sum>(arena);
-    default: return std::make_unique<Best>(keep, type, worker.run().view, arena);
+    default: return std::make_unique<Best>(keep, type, view, arena);
   }
 }
 

@@ -52,11 +52,11 @@ class Accumulator {
   virtual void absorb(Accumulator& other, const Part& part, const uint32_t* slots) = 0;
 
   /// Writes each slot's result. May throw a Fault, whose row is the slot.
-  virtual void finish(std::span<Word> out) = 0;
+  virtual void finish(std::span<Word> out, Worker& worker) = 0;
 };
 
 /// `type` is that of the values. They are retained in `arena`, and results are made there.
-std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, Worker& worker,
+std::unique_ptr<Accumulator> make_accumulator(Keep keep, TypeRef type, const View& view,
                                               Arena& arena);
 
 }  // namespace trawl::exec

@@ -23,7 +23,7 @@ class Partial {
       table_ = std::make_shared<KeyTable>(types, base.view(), arena);
     }
     for (const Measure& measure : aggregation.measures) {
-      accumulators_.push_back(make_accumulator(measure.keep, measure.type, base.worker(), arena));
+      accumulators_.push_back(make_accumulator(measure.keep, measure.type, base.view(), arena));
     }
   }
 
@@ -87,7 +87,7 @@ class Partial {
     }
   }
 
-  Aggregates finish() {
+  Aggregates finish(Worker& worker) {
     auto* key_ids = arena_.allocate<uint32_t>(key_ids_.size());
     std::ranges::copy(key_ids_, key_ids);
     Aggregates result{
@@ -96,7 +96,7 @@ class Partial {
       const std::span<Word> out(arena_.allocate<Word>(result.slots), result.slots);
       try {
         accumulators_[i]->grow(result.slots);
-        accumulators_[i]->finish(out);
+        accumulators_[i]->finish(out, worker);
       } catch (const Fault& fault) {
         base_.raise(base_row(fault.row), aggregation_.measures[i].place, fault.message);
       }
@@ -227,7 +227,10 @@ std::unique_ptr<Partial> merge(const Aggregation& aggregation, Frame& base, Aren
   slots.reserve(partials.size());
   for (const auto& partial : partials)
     slots.push_back(arena.allocate<uint32_t>(partial->slot_count()));
-  for (const auto& [part, member] : parts) merged->absorb(*partials[member], *part, slots[member]);
+  for (const auto& [part, member] : parts) {
+    base.worker().poll();
+    merged->absorb(*partials[member], *part, slots[member]);
+  }
   return merged;
 }
 
@@ -242,12 +245,12 @@ Aggregates aggregate(const Aggregation& aggregation, Frame& base, Arena& arena,
   StepScope scope(base.worker(), aggregation.step);
   Aggregates result;
   if (threads_for(aggregation.pipeline, base) > 1) {
-    result =
-        merge(aggregation, base, arena, drain_together(aggregation, base, arena, top))->finish();
+    result = merge(aggregation, base, arena, drain_together(aggregation, base, arena, top))
+                 ->finish(base.worker());
   } else {
     Partial partial(aggregation, base, arena);
     partial.drain(nullptr, true, top);
-    result = partial.finish();
+    result = partial.finish(base.worker());
   }
   scope.count(0, result.slots);
   return result;

@@ -73,10 +73,10 @@ class GroupsNode final : public HoldingNode {
     }
     // The records are in this arena already, so their type plays no part.
     const auto lists =
-        make_accumulator(Keep::kAll, scalar_type(TypeKind::kNothing), frame.worker(), arena);
+        make_accumulator(Keep::kAll, scalar_type(TypeKind::kNothing), frame.view(), arena);
     const std::span<Word> out = frame.new_words();
     lists->add({records.size(), rows}, Vector::flat(records.data()), 0);
-    lists->finish(out);
+    lists->finish(out, frame.worker());
     return Column::flat(out.data());
   }
 

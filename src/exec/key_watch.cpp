@@ -54,14 +54,15 @@ void KeyWatch::finish(Worker& worker) {
   for (Lane& lane : lanes_) lane.seal_block();
   std::atomic<bool> repeats = false;
   MemberArenas scratch(lanes_.size());
-  share_out(worker, many ? lanes_.size() : 1, kPartitions, [&](size_t i, size_t member, Worker&) {
-    if (!scratch[member]) scratch[member].emplace(run_.memory.passing());
-    if (!repeats && has_repeat(i, *scratch[member])) repeats = true;
-  });
+  share_out(worker, many ? lanes_.size() : 1, kPartitions,
+            [&](size_t i, size_t member, Worker& own) {
+              if (!scratch[member]) scratch[member].emplace(run_.memory.passing());
+              if (!repeats && has_repeat(i, own, *scratch[member])) repeats = true;
+            });
   if (repeats) compare_keys(worker);
 }
 
-bool KeyWatch::has_repeat(size_t partition, Arena& scratch) const {
+bool KeyWatch::has_repeat(size_t partition, Worker& worker, Arena& scratch) const {
   std::vector<std::span<const uint64_t>> pieces;
   size_t count = 0;
   for (const Lane& lane : lanes_) {
@@ -75,6 +76,7 @@ bool KeyWatch::has_repeat(size_t partition, Arena& scratch) const {
   auto* slots = scratch.allocate<uint64_t>(mask + 1);
   std::fill_n(slots, mask + 1, 0);
   for (const std::span<const uint64_t> hashes : pieces) {
+    worker.poll();
     for (const uint64_t hash : hashes) {
       // The lowest bit is the same throughout a partition, so it is free to mark a slot as taken.
       size_t at = hash / kPartitions & mask;

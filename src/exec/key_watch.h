@@ -43,7 +43,7 @@ class KeyWatch {
   };
 
   std::span<const Vector> keys_of(std::span<const Vector> columns, Arena& arena) const;
-  bool has_repeat(size_t partition, Arena& scratch) const;
+  bool has_repeat(size_t partition, Worker& worker, Arena& scratch) const;
   void compare_keys(Worker& worker) const;
   [[noreturn]] void raise(std::span<const Vector> columns, size_t row, Frame& frame) const;
 

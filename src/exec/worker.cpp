@@ -20,6 +20,7 @@ void Worker::poll() {
   if (options.timeout && Clock::now() - options.started.value_or(run_.start) > *options.timeout) {
     throw timeout_error(*options.timeout);
   }
+  run_.memory.shed_if_due();
   if (crew != nullptr) crew->poll();
 }
 

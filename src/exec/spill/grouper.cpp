@@ -5,10 +5,11 @@ namespace trawl::exec {
 Grouper::Grouper(std::span<const TypeRef> keys, std::span<const Measure> measures, Worker& worker,
                  Arena& arena)
     : measures_(measures),
+      worker_(worker),
       arena_(arena),
       table_(std::make_shared<KeyTable>(keys, worker.run().view, arena)) {
   for (const Measure& measure : measures) {
-    accumulators_.push_back(make_accumulator(measure.keep, measure.type, worker, arena));
+    accumulators_.push_back(make_accumulator(measure.keep, measure.type, worker.run().view, arena));
   }
 }
 
@@ -36,7 +37,7 @@ Aggregates Grouper::finish() {
   Aggregates groups{.slots = table_->size(), .table = table_};
   for_each_measure([&](Accumulator& measure, size_t) {
     const std::span<Word> out(arena_.allocate<Word>(groups.slots), groups.slots);
-    measure.finish(out);
+    measure.finish(out, worker_);
     groups.measures.emplace_back(out);
   });
   return groups;

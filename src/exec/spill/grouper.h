@@ -19,6 +19,7 @@ class Grouper {
   void for_each_measure(Action action);
 
   std::span<const Measure> measures_;
+  Worker& worker_;
   Arena& arena_;
   std::shared_ptr<KeyTable> table_;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
