@@ -78,7 +78,7 @@ Query Workspace::lint(QueryText text, QueryOptions options) {
 /// Most queries read no table, and need not open the state file to find out their types.
 Query Workspace::compile(QueryText text, QueryOptions options,
                          Query (*how)(QueryText, const QueryOptions&)) {
-  options.catalog = catalog_with({});
+  options.catalog = index_catalog();
   if (!has_state()) return how(std::move(text), options);
   Query plain = how(text, options);
   if (!plain.sets_read().all && !mentions_extensions(plain.sources())) return plain;
@@ -103,7 +103,7 @@ Dataset Workspace::dataset(const std::shared_ptr<const store::Snapshot>& snapsho
 }
 
 std::string Workspace::version() {
-  std::string text(version_of(catalog_with({})));
+  std::string text(version_of(index_catalog(std::chrono::milliseconds(0))));
   if (!has_state()) return text;
   const state::Records records(database(), now_in_milliseconds());
   for (const state::Set& set : records.sets()) text += '\n' + version_of(records, set).version;
@@ -134,6 +134,28 @@ bool Workspace::has_state() const {
          local_files().status(state::Database::path_in(store_)).kind != FileKind::kMissing;
 }
 
+/// A plan is right with or without an index, so the list of them may be a moment old.
+std::shared_ptr<const Catalog> Workspace::index_catalog(std::chrono::milliseconds oldest) {
+  if (store_.empty()) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  const auto now = std::chrono::steady_clock::now();
+  if (indexes_listed_ && now - *indexes_listed_ < oldest) return index_catalog_;
+  std::vector<std::string> paths = store::Indexes(store_).paths();
+  index_catalog_ = paths.empty() ? nullptr : extended_catalog({}, std::move(paths));
+  indexes_listed_ = now;
+  return index_catalog_;
+}
+
+/// The last is kept, so that its files stay open.
+std::shared_ptr<const View> Workspace::with_indexes(
+    const std::shared_ptr<const store::Snapshot>& snapshot) {
+  if (index_catalog() == nullptr) return snapshot;
+  const std::scoped_lock lock(mutex_);
+  if (indexed_.first != snapshot.get())
+    indexed_ = {snapshot.get(), store::Indexes(store_).attach(snapshot)};
+  return indexed_.second;
+}
+
 std::shared_ptr<const Catalog> Workspace::catalog_with(const std::vector<state::Set>& sets) {
   std::vector<Extension> tables;
   for (const state::Set& set : sets) {
@@ -141,11 +163,11 @@ std::shared_ptr<const Catalog> Workspace::catalog_with(const std::vector<state::
     const std::shared_ptr<const TableSchema> schema = schema_of(set);
     tables.push_back({set.name, schema->rows_type(), schema});
   }
-  std::vector<std::string> indexes =
-      store_.empty() ? std::vector<std::string>() : store::Indexes(store_).paths();
-  if (tables.empty() && indexes.empty()) return nullptr;
-  std::shared_ptr<const Catalog> made = extended_catalog(std::move(tables), std::move(indexes));
-  if (sets.empty()) return made;
+  std::shared_ptr<const Catalog> made = index_catalog();
+  if (tables.empty()) return made;
+  const std::span<const std::string> indexes =
+      made != nullptr ? made->indexes() : std::span<const std::string>();
+  made = extended_catalog(std::move(tables), {indexes.begin(), indexes.end()});
   const std::scoped_lock lock(mutex_);
   if (version_of(catalog_) != made->version()) catalog_ = std::move(made);
   return catalog_;
@@ -164,10 +186,9 @@ std::shared_ptr<const LoadedSet> Workspace::load(const state::Records& records,
 
 Dataset Workspace::assemble(const std::shared_ptr<const store::Snapshot>& snapshot,
                             const SetsRead& wanted) {
-  Dataset data{snapshot, snapshot->summary().id};
-  if (!store_.empty()) data.view = store::Indexes(store_).attach(snapshot);
+  Dataset data{with_indexes(snapshot), snapshot->summary().id};
   if (wanted.is_empty() || !has_state()) {
-    data.catalog = catalog_with({});
+    data.catalog = index_catalog();
     return data;
   }
   // The database's lock comes first, as it does for whoever writes and then asks for a schema.

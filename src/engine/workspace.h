@@ -45,6 +45,9 @@ class Workspace {
 
  private:
   Query compile(QueryText text, QueryOptions options, Query (*how)(QueryText, const QueryOptions&));
+  std::shared_ptr<const Catalog> index_catalog(
+      std::chrono::milliseconds oldest = std::chrono::milliseconds(100));
+  std::shared_ptr<const View> with_indexes(const std::shared_ptr<const store::Snapshot>& snapshot);
   std::shared_ptr<const Catalog> catalog_with(const std::vector<state::Set>& sets);
   std::shared_ptr<const LoadedSet> load(const state::Records& records, const state::Set& set,
                                         SetVersion version);
@@ -53,6 +56,9 @@ class Workspace {
   const std::string store_;
   std::recursive_mutex mutex_;
   std::unique_ptr<state::Database> database_;
+  std::shared_ptr<const Catalog> index_catalog_;  ///< Without tables.
+  std::optional<std::chrono::steady_clock::time_point> indexes_listed_;
+  std::pair<const store::Snapshot*, std::shared_ptr<const View>> indexed_;
   std::shared_ptr<const Catalog> catalog_;  ///< The last one made, so that its types stay the same.
   std::map<std::string, std::pair<std::string, std::shared_ptr<const TableSchema>>>
       schemas_;  ///< With their texts.

@@ -14,6 +14,8 @@
 
 namespace trawl::exec {
 
+inline constexpr size_t kLargestBatch = 4096;
+
 struct RunOptions {
   size_t threads = 0;  ///< 0 for every core; 1 stays on the caller's thread.
   size_t memory = MemoryBudget::default_limit();
@@ -23,7 +25,7 @@ struct RunOptions {
   const StopSignal* stop = nullptr;
   const builtins::OuiTable* oui = nullptr;
   bool profile = false;
-  size_t batch_rows = 4096;
+  size_t batch_rows = kLargestBatch;
   /// A table or sort of more bytes goes to disk, even if there is memory for it.
   size_t largest_table = SIZE_MAX;
   /// How long work stays on one thread before others are called in.

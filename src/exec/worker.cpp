@@ -2,12 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <numeric>
 
 #include "base/cores.h"
 #include "exec/crew.h"
 
 namespace trawl::exec {
+
+namespace {
+
+const uint32_t* row_numbers() {
+  alignas(kCacheLine) static constexpr auto kNumbers = [] {
+    std::array<uint32_t, kLargestBatch> numbers{};
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
+  }();
+  return kNumbers.data();
+}
+
+}  // namespace
 
 Error timeout_error(std::chrono::nanoseconds timeout) {
   return {Error::Kind::kRun, fmt::format("the query ran longer than its timeout of {:g} s",
@@ -50,8 +64,8 @@ RunContext::RunContext(const View& data, const RunOptions& run_options)
       options(run_options),
       threads(options.threads != 0 ? options.threads : core_count()),
       memory(options.memory),
-      row_numbers_(options.batch_rows) {
-  std::iota(row_numbers_.begin(), row_numbers_.end(), 0);
+      row_numbers_(row_numbers()) {
+  expect(options.batch_rows <= kLargestBatch, "no batch larger than the usual one");
 }
 
 Worker& RunContext::new_worker() {

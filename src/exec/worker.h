@@ -86,10 +86,10 @@ class RunContext {
   const std::deque<Worker>& workers() const { return workers_; }
 
   /// 0, 1, 2 and so on, for a batch of any size.
-  Selection every_row(size_t rows) const { return {row_numbers_.data(), rows}; }
+  Selection every_row(size_t rows) const { return {row_numbers_, rows}; }
 
  private:
-  alignas(kCacheLine) std::vector<uint32_t> row_numbers_;
+  alignas(kCacheLine) const uint32_t* row_numbers_;
   std::mutex mutex_;
   std::deque<Worker> workers_;
   std::vector<Worker*> retired_;
