@@ -256,4 +256,11 @@ Aggregates aggregate(const Aggregation& aggregation, Frame& base, Arena& arena,
   return result;
 }
 
+Aggregates aggregate_in_order(const Aggregation& aggregation, Frame& base) {
+  MemoryBudget& budget = base.worker().run().memory;
+  Arena& arena = base.arena();
+  const Arena::DrawingOn lists(arena, arena.depth() == 0 ? budget.lasting() : budget.passing());
+  return aggregate(aggregation, base, arena);
+}
+
 }  // namespace trawl::exec

@@ -52,4 +52,8 @@ struct Top {
 Aggregates aggregate(const Aggregation& aggregation, Frame& base, Arena& arena,
                      std::optional<Top> top = {});
 
+/// For an aggregation without keys, in the base frame's arena. Its slots fill in order, so mapped
+/// pages will do for lists of any length.
+Aggregates aggregate_in_order(const Aggregation& aggregation, Frame& base);
+
 }  // namespace trawl::exec

@@ -37,10 +37,7 @@ class ReduceNode final : public Node {
   explicit ReduceNode(Aggregation aggregation) : aggregation_(std::move(aggregation)) {}
 
   Column evaluate(Frame& frame) const override {
-    // Slots fill in order here, so mapped pages will do for lists of any length.
-    Arena& arena = frame.arena();
-    const Arena::DrawingOn lists(arena, memory_for_lists(frame.worker().run(), arena));
-    return Column::flat(aggregate(aggregation_, frame, arena).measures[0].data());
+    return Column::flat(aggregate_in_order(aggregation_, frame).measures[0].data());
   }
 
  private:

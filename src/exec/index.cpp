@@ -1,7 +1,6 @@
 #include "exec/index.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "exec/spill/on_disk.h"
 #include "exec/workspace.h"
@@ -61,6 +60,22 @@ Word publish(const Index& index, size_t collection, Arena& arena) {
   return box(arena.make<Indexed>(&index, static_cast<Word>(collection)), arena.depth());
 }
 
+Word publish_from_disk(const std::shared_ptr<const Index>& index, Arena& arena) {
+  arena.keep(index);
+  return index == nullptr ? kNull : publish(*index, 0, arena);
+}
+
+/// For an index of an aggregation without keys.
+Column publish_lists(const std::shared_ptr<const Index>& index, const Aggregates& lists,
+                     Frame& frame, Arena& arena) {
+  arena.keep(index);
+  const std::span<Word> out = frame.new_words();
+  for (size_t row = 0; row < out.size(); ++row) {
+    out[row] = boxed_items(lists.measures[0][row]).empty() ? kNull : publish(*index, row, arena);
+  }
+  return Column::flat(out.data());
+}
+
 class HashIndexNode final : public HoldingNode {
  public:
   explicit HashIndexNode(Aggregation aggregation) : aggregation_(std::move(aggregation)) {}
@@ -85,48 +100,53 @@ class HashIndexNode final : public HoldingNode {
 
   Word on_disk(Frame& frame) const override {
     const StepScope scope(frame.worker(), aggregation_.step);
-    const std::shared_ptr<const Index> index = index_on_disk(aggregation_, frame);
-    frame.arena().keep(index);
-    return index == nullptr ? kNull : publish(*index, 0, frame.arena());
+    return publish_from_disk(hash_index_on_disk(aggregation_, frame), frame.arena());
   }
 
   Aggregation aggregation_;
 };
 
-/// Builds an index from an aggregation without keys, whose last measure keeps the elements.
-class ListIndexNode final : public Node {
+class PrefixIndexNode final : public HoldingNode {
  public:
-  using Build = std::function<std::shared_ptr<const Index>(const Aggregates&, Arena&)>;
+  PrefixIndexNode(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type)
+      : aggregation_(std::move(aggregation)), kind_(kind), value_type_(value_type) {}
 
-  ListIndexNode(Aggregation aggregation, Build build)
-      : aggregation_(std::move(aggregation)), build_(std::move(build)) {}
-
-  Column evaluate(Frame& frame) const override {
-    Arena& arena = frame.arena();
-    const Arena::DrawingOn any_size(arena, frame.worker().run().memory.passing());
+ private:
+  Column in_memory(Frame& frame, Arena& arena) const override {
     const StepScope scope(frame.worker(), aggregation_.step);
     const Aggregates lists = aggregate(aggregation_, frame, arena);
-    const std::shared_ptr<const Index> index = build_(lists, arena);
-    arena.keep(index);
-    const std::span<Word> out = frame.new_words();
-    for (size_t row = 0; row < out.size(); ++row) {
-      out[row] = boxed_items(lists.measures[0][row]).empty() ? kNull : publish(*index, row, arena);
-    }
-    return Column::flat(out.data());
+    const TypeRef key_type = aggregation_.measures[0].type;
+    return publish_lists(make_prefix_index(lists, kind_, key_type, value_type_, arena), lists,
+                         frame, arena);
+  }
+
+  Word on_disk(Frame& frame) const override {
+    const StepScope scope(frame.worker(), aggregation_.step);
+    return publish_from_disk(prefix_index_on_disk(aggregation_, kind_, value_type_, frame),
+                             frame.arena());
+  }
+
+  Aggregation aggregation_;
+  plan::IndexKind kind_;
+  TypeRef value_type_;
+};
+
+class WholeIndexNode final : public Node {
+ public:
+  explicit WholeIndexNode(const Aggregation& keyed)
+      : elements_{keyed.pipeline, {}, {keyed.measures.back()}, keyed.step} {
+    for (Branch& branch : elements_.pipeline.branches) branch.outputs = {branch.outputs.back()};
+  }
+
+  Column evaluate(Frame& frame) const override {
+    const Aggregates lists = aggregate_in_order(elements_, frame);
+    return publish_lists(std::make_shared<WholeIndex>(lists.measures[0]), lists, frame,
+                         frame.arena());
   }
 
  private:
-  Aggregation aggregation_;
-  Build build_;
+  Aggregation elements_;
 };
-
-NodePtr whole_index_node(const Aggregation& keyed) {
-  Aggregation elements{keyed.pipeline, {}, {keyed.measures.back()}, keyed.step};
-  for (Branch& branch : elements.pipeline.branches) branch.outputs = {branch.outputs.back()};
-  return std::make_shared<ListIndexNode>(std::move(elements), [](const Aggregates& lists, Arena&) {
-    return std::make_shared<WholeIndex>(lists.measures[0]);
-  });
-}
 
 class NarrowingIndexNode final : public Node {
  public:
@@ -205,16 +225,12 @@ class LookupNode final : public Node {
 
 NodePtr index_node(Aggregation aggregation, plan::IndexKind kind, TypeRef value_type,
                    bool narrowing) {
-  const NodePtr whole = narrowing ? whole_index_node(aggregation) : nullptr;
+  const NodePtr whole = narrowing ? std::make_shared<WholeIndexNode>(aggregation) : nullptr;
   NodePtr keyed;
   if (kind == plan::IndexKind::kEqual) {
     keyed = std::make_shared<HashIndexNode>(std::move(aggregation));
   } else {
-    const TypeRef key_type = aggregation.measures[0].type;
-    keyed = std::make_shared<ListIndexNode>(
-        std::move(aggregation), [=](const Aggregates& lists, Arena& arena) {
-          return make_prefix_index(lists, kind, key_type, value_type, arena);
-        });
+    keyed = std::make_shared<PrefixIndexNode>(std::move(aggregation), kind, value_type);
   }
   return narrowing ? std::make_shared<NarrowingIndexNode>(keyed, whole) : keyed;
 }

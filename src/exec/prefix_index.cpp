@@ -4,25 +4,11 @@
 
 #include <algorithm>
 
+#include "exec/address_block.h"
 #include "exec/index.h"
-#include "value/address.h"
 
 namespace trawl::exec {
 namespace {
-
-/// An address counts as a subnet of one.
-struct Block {
-  IpAddress first;
-  IpAddress last;
-
-  bool holds(const Block& other) const { return first <= other.first && other.last <= last; }
-};
-
-Block block_of(TypeRef type, Word word) {
-  if (type->is(TypeKind::kIpAddress)) return {address_of(word), address_of(word)};
-  const IpSubnet subnet = subnet_of(word);
-  return {subnet.first(), subnet.last()};
-}
 
 class PrefixIndex final : public Index {
  public:
@@ -56,7 +42,7 @@ class PrefixIndex final : public Index {
                               entries_.data() + starts_[collection + 1]);
       positions.clear();
       if (values[0][row] != kNull) {
-        const Block block = block_of(value_type_, values[0][row]);
+        const AddressBlock block = block_of(value_type_, values[0][row]);
         (kind_ == plan::IndexKind::kContaining ? find_around : find_within)(entries, block,
                                                                             positions);
       }
@@ -71,7 +57,7 @@ class PrefixIndex final : public Index {
   static constexpr uint32_t kNone = UINT32_MAX;
 
   struct Entry {
-    Block block;
+    AddressBlock block;
     uint32_t position;        ///< In its collection.
     uint32_t parent = kNone;  ///< The last entry before it that holds it,
     uint32_t wider = kNone;   ///< and the last that holds it and is not equal to it.
@@ -91,14 +77,14 @@ class PrefixIndex final : public Index {
   }
 
   static uint32_t nearest_around(std::span<const Entry> entries, uint32_t from,
-                                 const Block& block) {
+                                 const AddressBlock& block) {
     while (from != kNone && !entries[from].block.holds(block)) from = entries[from].wider;
     return from;
   }
 
   static IpAddress first_of(const Entry& entry) { return entry.block.first; }
 
-  static void find_around(std::span<const Entry> entries, const Block& block,
+  static void find_around(std::span<const Entry> entries, const AddressBlock& block,
                           std::vector<uint32_t>& positions) {
     const auto after = std::ranges::upper_bound(entries, block.first, {}, first_of);
     // With nothing before it, this wraps round to kNone.
@@ -108,7 +94,7 @@ class PrefixIndex final : public Index {
     }
   }
 
-  static void find_within(std::span<const Entry> entries, const Block& block,
+  static void find_within(std::span<const Entry> entries, const AddressBlock& block,
                           std::vector<uint32_t>& positions) {
     auto entry = std::ranges::lower_bound(entries, block.first, {}, first_of);
     for (; entry != entries.end() && entry->block.first <= block.last; ++entry) {

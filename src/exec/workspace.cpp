@@ -22,10 +22,6 @@ size_t room_for_table(const RunContext& run) {
   return std::min(run.memory.room_for_table(), run.options.largest_table);
 }
 
-std::pmr::memory_resource* memory_for_lists(RunContext& run, const Arena& arena) {
-  return arena.depth() == 0 ? run.memory.lasting() : run.memory.passing();
-}
-
 Column HoldingNode::evaluate(Frame& frame) const {
   RunContext& run = frame.worker().run();
   const size_t room = room_for_table(run);

@@ -30,9 +30,6 @@ class Workspace final : public std::pmr::memory_resource {
 /// How many bytes a table or sort that is begun now may take.
 size_t room_for_table(const RunContext& run);
 
-/// Where lists that live as long as `arena` are made, however long they grow.
-std::pmr::memory_resource* memory_for_lists(RunContext& run, const Arena& arena);
-
 /// A node that holds many rows at once. It tries that in memory. If they do not fit it starts
 /// again, as evaluation has no side effects: on each half of its frame, or for one row on disk.
 class HoldingNode : public Node {

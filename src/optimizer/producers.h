@@ -9,7 +9,8 @@
 
 namespace trawl::optimizer {
 
-/// Looks through conversions that only turn a List into a Bag, or back.
+/// Looks through conversions that only turn a List into a Bag, or back. Unlike
+/// `plan::without_idle_conversions` it keeps the type of the elements, as a rewrite must.
 Expr& plain_collection(Expr& collection);
 
 /// What variables and constants stand for, and how often they are used.

@@ -15,6 +15,12 @@ QUERIES = {
     "lookup": f"""rows = {KEYS} select {{k, n}};
                   foreach i in fromTo(1, 50000) foreach row in rows where row.k == toString(i)
                   select row""",
+    "prefix lookup": """nets = foreach n in fromTo(1, 300000)
+                               select {n, net: ipSubnet(ipv4Address(n * 7919), 16 + n % 17)};
+                        foreach i in fromTo(1, 2000) let ip = ipv4Address(i * 1000003)
+                        select {around: (foreach x in nets where ip in x.net select x.n),
+                                within: (foreach x in nets where x.net in ipSubnet(ip, 15)
+                                         select x.n)}""",
     "a few large groups": f"""{KEYS} group k as ks by n % 3 as key
                               select {{key, different: length(distinct(foreach k in ks
                                                                      select length(k)))}}""",

@@ -16,6 +16,11 @@ Word sort_on_disk(const Aggregation& aggregation, const Ordering& ordering, size
                   Frame& base);
 
 /// From an aggregation with keys that keeps all elements. Null if there are none.
-std::shared_ptr<const Index> index_on_disk(const Aggregation& aggregation, Frame& base);
+std::shared_ptr<const Index> hash_index_on_disk(const Aggregation& aggregation, Frame& base);
+
+/// From an aggregation without keys that keeps all of an address or subnet, and all elements. Null
+/// if there are none.
+std::shared_ptr<const Index> prefix_index_on_disk(Aggregation aggregation, plan::IndexKind kind,
+                                                  TypeRef value_type, Frame& base);
 
 }  // namespace trawl::exec

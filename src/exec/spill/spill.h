@@ -44,6 +44,9 @@ class Spill {
   void drain(const std::function<void(size_t member, const Batch&)>& take,
              const std::function<void(size_t member)>& finish) const;
 
+  /// Leaves no more tapes than can be read at once.
+  void merge_until_few(std::vector<Tape>& tapes, const RowFormat& format) const;
+
   /// The first `most` rows of all the tapes, as a list. Each element is a record of the columns
   /// after the position or, unless `as_records`, just the one such column.
   Word merge_into_list(std::vector<Tape> tapes, const RowFormat& format, bool as_records,
@@ -51,8 +54,6 @@ class Spill {
 
  private:
   struct Member;
-
-  void merge_until_few(std::vector<Tape>& tapes, const RowFormat& format) const;
 
   const Aggregation& aggregation_;
   Frame& base_;

@@ -7,6 +7,14 @@
 
 namespace trawl::exec {
 
+std::span<const Word> Tape::read_page(size_t index, const RowFormat& format, Arena& arena) const {
+  const Extent& extent = pages[index];
+  arena.reset();
+  const std::span<char> bytes(arena.allocate<char>(extent.bytes), extent.bytes);
+  file->read(extent.offset, bytes);
+  return unpack_page(format.types, extent.rows, bytes, arena);
+}
+
 void TapeWriter::add(const Word* row) {
   page_.add(row);
   write_if_full();
@@ -49,11 +57,8 @@ TapeMerger::TapeMerger(std::span<const Tape> tapes, const RowFormat& format, Wor
 /// Returns the first row of the tape's next page, or null at its end.
 const Word* TapeMerger::read_page(Reader& reader) const {
   if (reader.next_page == reader.tape.pages.size()) return nullptr;
-  const Tape::Extent& extent = reader.tape.pages[reader.next_page++];
-  reader.arena.reset();
-  const std::span<char> bytes(reader.arena.allocate<char>(extent.bytes), extent.bytes);
-  reader.tape.file->read(extent.offset, bytes);
-  const std::span<const Word> cells = unpack_page(format_.types, extent.rows, bytes, reader.arena);
+  const std::span<const Word> cells =
+      reader.tape.read_page(reader.next_page++, format_, reader.arena);
   reader.end = cells.data() + cells.size();
   return cells.data();
 }

@@ -21,7 +21,7 @@ struct RowFormat {
   size_t position() const { return descending.size(); }
 };
 
-/// Rows in a file, as pages that are read from first to last.
+/// Rows in a file, page after page.
 struct Tape {
   struct Extent {
     uint64_t offset;
@@ -32,6 +32,9 @@ struct Tape {
   const SpillFile* file = nullptr;
   std::vector<Extent> pages;
   size_t rows = 0;
+
+  /// Its cells, row after row. Resets `arena` first.
+  std::span<const Word> read_page(size_t index, const RowFormat& format, Arena& arena) const;
 };
 
 class TapeWriter {

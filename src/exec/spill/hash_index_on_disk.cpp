@@ -41,16 +41,16 @@ struct Shelf {
   size_t bucket_of(uint64_t hash) const { return (hash & UINT32_MAX) * buckets.size() >> 32; }
 };
 
-class DiskIndex final : public Index {
+class DiskHashIndex final : public Index {
  public:
-  DiskIndex(const Aggregation& aggregation, RunContext& run)
+  DiskHashIndex(const Aggregation& aggregation, RunContext& run)
       : keys_(aggregation.keys),
         matches_(pool_.list(aggregation.measures[0].type)),
         run_(run),
         file_(run.memory.file()),
         directory_(run.memory.passing()) {}
 
-  ~DiskIndex() override {
+  ~DiskHashIndex() override {
     for (const Shelf& shelf : shelves_) file_.discard(shelf.offset, shelf.buckets.back().end);
   }
 
@@ -177,8 +177,8 @@ class DiskIndex final : public Index {
 
 }  // namespace
 
-std::shared_ptr<const Index> index_on_disk(const Aggregation& aggregation, Frame& base) {
-  const auto index = std::make_shared<DiskIndex>(aggregation, base.worker().run());
+std::shared_ptr<const Index> hash_index_on_disk(const Aggregation& aggregation, Frame& base) {
+  const auto index = std::make_shared<DiskHashIndex>(aggregation, base.worker().run());
   const Spill spill(aggregation, base);
   aggregate_by_partition(aggregation, spill, [&](size_t member, const Aggregates& groups, Worker&) {
     index->add(groups, spill.lasting(member));
