@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "builtins/index_search.h"
 #include "exec/compiler.h"
 #include "exec/control_nodes.h"
 #include "exec/field_nodes.h"
@@ -113,6 +114,8 @@ void Compiler::add_scan(Flow& flow, const Expr& loop, const Variable* variable, 
   const Expr& index = *lookup.args[0];
   aliases_[index.variable] = variable;
   add_loop(flow, loop, variable, *index.args[0], loops);
+  if (NodePtr found = find_by_key(lookup))
+    flow.pipeline.branches[0].stages.back().found = std::move(found);
   // The test that follows does all that a narrowing lookup is there for.
   if (lookup.index == plan::kNarrowing) return;
   if (loops > 0 && flow.pipeline.branches.size() == 1)
@@ -121,6 +124,24 @@ void Compiler::add_scan(Flow& flow, const Expr& loop, const Variable* variable, 
     const StepId step = add_step("match", index.args[i]);
     flow.add(filter(compile_match(lookup, i, loops), *index.args[i], step));
   }
+}
+
+/// What the primary index has for a lookup of devices by a literal name; null for any other.
+NodePtr Compiler::find_by_key(const Expr& lookup) {
+  const Expr& index = *lookup.args[0];
+  const Expr& key = *index.args[1];
+  const Expr& name = *lookup.args[1];
+  const auto reads = [](const Expr& expr, Op owner, std::string_view field) {
+    return expr.is(Op::kField) && expr.args[0]->is(owner) &&
+           expr.args[0]->type->fields[expr.index].name == field;
+  };
+  if (&view_ == &no_snapshot() || kind_of(index) != IndexKind::kEqual || !name.is(Op::kLiteral) ||
+      !reads(*index.args[0], Op::kNetwork, "devices") || !reads(key, Op::kVariable, "name") ||
+      key.args[0]->variable != index.variable) {
+    return nullptr;
+  }
+  const builtins::IndexTest test{"==", name.type, plan_.slots[name.index].value};
+  return constant_node(builtins::search_index(view_, "devices.name", {&test, 1}, arena_));
 }
 
 /// Whether key number `i` of the element matches.

@@ -109,6 +109,7 @@ class Compiler {
   NodePtr compile_index(Flow flow, const Expr& lookup, size_t key_count, int loops);
   void add_scan(Flow& flow, const Expr& loop, const Variable* variable, const Expr& lookup,
                 int loops);
+  NodePtr find_by_key(const Expr& lookup);
   NodePtr compile_match(const Expr& lookup, size_t i, int loops);
   void index_when_hot(std::vector<Stage>& stages, const Expr& lookup, int loops);
   NodePtr compile_absence(const Expr& lookup, int loops);

@@ -37,6 +37,7 @@ class Indexes::IndexedView final : public ForwardingView {
   std::optional<std::vector<uint32_t>> find_rows(ColumnId column,
                                                  std::span<const ValueRange> ranges,
                                                  size_t most) const override {
+    if (auto rows = inner().find_rows(column, ranges, most)) return rows;
     const IndexFile* file = file_for(column);
     if (file == nullptr) return std::nullopt;
     return search_sorted(snapshot_, column, std::bind_front(&IndexFile::row_at, file), ranges,

@@ -8,6 +8,7 @@
 #include "base/vectorize.h"
 #include "store/body_blocks.h"
 #include "store/directory.h"
+#include "store/sorted_rows.h"
 #include "value/sets.h"
 #include "vector/selection.h"
 
@@ -97,6 +98,14 @@ class MappedSnapshot final : public Snapshot {
 
   TextRange texts_starting(std::string_view prefix) const override {
     return heap_.starting_with(prefix);
+  }
+
+  std::optional<std::vector<uint32_t>> find_rows(ColumnId column,
+                                                 std::span<const ValueRange> ranges,
+                                                 size_t most) const override {
+    // The primary index is the order in which devices are stored.
+    if (tree_[column].parent != device_column() || !tree_[column].field->key) return std::nullopt;
+    return search_sorted(*this, column, std::identity(), ranges, most);
   }
 
   std::optional<RecordFacts> facts(Word stored) const override {
