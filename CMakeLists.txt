@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(trawl VERSION 0.1.0 LANGUAGES CXX)
 
 option(TRAWL_TESTS "Build the tests" ON)
+option(TRAWL_PYTHON "Build the Python package" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
@@ -16,6 +17,9 @@ foreach(stage base value pattern syntax vector builtins plan check optimizer
 endforeach()
 add_subdirectory(src/modules)
 add_subdirectory(library)
+if(TRAWL_PYTHON)
+  add_subdirectory(src/python)
+endif()
 
 if(TRAWL_TESTS)
   enable_testing()

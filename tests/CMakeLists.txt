@@ -48,3 +48,7 @@ add_test(NAME server COMMAND ${SYSTEM_PYTHON} -B -m unittest discover
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/server)
 set_tests_properties(server PROPERTIES
   ENVIRONMENT "TRAWL=${PROJECT_BINARY_DIR}/trawl;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/cli")
+
+if(TRAWL_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -92,6 +92,14 @@ class Addition {
     files_.remove(scratch_->path());
   }
 
+  /// In place of `begin`, for an output that has been written elsewhere.
+  void begin_with(const std::string& path) {
+    created_folder_ = files_.create_folder(folder_);
+    require_store_or_empty();
+    output_ = files_.open(path);
+    undo_ = path;
+  }
+
   void commit(const StoredSnapshot& added) {
     scratch_.reset();
     // Sync first: after a power cut, a name must never lead to bytes that did not reach the disk.
@@ -195,6 +203,15 @@ StoredSnapshot Store::add(const std::string& name, const Write& write) const {
   write(addition.output(), addition.scratch());
   const SnapshotSummary summary = Snapshot::open(addition.output())->summary();
   StoredSnapshot added{name.empty() ? summary.id : name, summary};
+  addition.commit(added);
+  return added;
+}
+
+StoredSnapshot Store::take(const Store& scratch) const {
+  const SnapshotFile file = require_snapshots(files_, scratch.folder_).back();
+  Addition addition(files_, folder_);
+  addition.begin_with(file.path);
+  StoredSnapshot added{file.name, Snapshot::open(addition.output())->summary()};
   addition.commit(added);
   return added;
 }

@@ -37,6 +37,10 @@ class Store {
   /// is empty. A name that other content has is refused. On failure the store is as it was.
   StoredSnapshot add(const std::string& name, const Write& write) const;
 
+  /// Adds the newest snapshot of a scratch store on the same disk, by moving its file. Imports can
+  /// thus run side by side, and still be added in a set order. On failure the file may be gone.
+  StoredSnapshot take(const Store& scratch) const;
+
  private:
   std::string folder_;
   const FileSystem& files_;

@@ -21,12 +21,6 @@ constexpr uint64_t kPortionsOfAPiece = 5;
 
 std::string short_hash(std::string_view text) { return fmt::format("{:016x}", hash_bytes(text)); }
 
-TypeRef row_type_of(const Query& query) {
-  static const Type kNoColumns{.kind = TypeKind::kRecord};
-  const TypeRef element = query.plan().main->type->element;
-  return element->is(TypeKind::kRecord) ? element : &kNoColumns;
-}
-
 /// Passes the rows of one run on to a sink that has others before and after them.
 class Relay final : public RowSink {
  public:
@@ -47,6 +41,12 @@ class Relay final : public RowSink {
 };
 
 }  // namespace
+
+TypeRef row_type_of(const Query& query) {
+  static const Type kNoColumns{.kind = TypeKind::kRecord};
+  const TypeRef element = query.plan().main->type->element;
+  return element->is(TypeKind::kRecord) ? element : &kNoColumns;
+}
 
 ScanQuery ScanQuery::prepare(const Prepare& prepare, QueryOptions options) {
   ScanQuery made;

@@ -13,6 +13,9 @@ namespace trawl::engine {
 /// Compiles a query's text with these further options, as Workspace::prepare does.
 using Prepare = std::function<Query(const QueryOptions&)>;
 
+/// The record type that a sink is given for a query that compiled.
+TypeRef row_type_of(const Query& query);
+
 /// A query that can be run on some of a set's records.
 struct ScanQuery {
   std::shared_ptr<const Query> query;
