@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Run queries that hold much at once, with all the memory that they need and then with a tenth."""
+"""Run queries that hold much at once, with all the memory that they need and then with a tenth.
+The budget is never below 4 MB."""
 
 import argparse
 
@@ -28,7 +29,7 @@ def main() -> None:
         if query == scan or (args.only and query.stem not in args.only):
             continue
         seconds, need = cost(str(query))
-        budget = max(round(need / 10), 1)
+        budget = max(round(need / 10), 4)
         tight_seconds, peak = cost(str(query), "--memory", f"{budget}M")
         table.row(query.stem, f"{need:,.0f}", f"{seconds:.2f}", f"{budget:,}", f"{peak:,.0f}",
                   f"{tight_seconds:.2f}", f"{tight_seconds / seconds:.1f}x")

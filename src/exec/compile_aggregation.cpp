@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "exec/compiler.h"
-
+#include "exec/control_nodes.h"
 #include "exec/field_nodes.h"
-
 #include "exec/reuse_nodes.h"
 #include "exec/value_nodes.h"
 #include "plan/walk.h"
@@ -173,6 +172,27 @@ Compiler::Flow Compiler::distinct_flow(Flow flow, const Expr& comprehension, int
   flow.elements = {{.node = std::move(element)}};
   flow.reads_outside = reads_outside;
   return flow;
+}
+
+/// The builtin is quickest on short lists. A long one is grouped instead, which can go to disk.
+NodePtr Compiler::compile_distinct(const Expr& distinct, int loops) {
+  const TypeRef type = distinct.args[0]->type;
+  NodePtr argument = compile(*distinct.args[0], loops);
+  const Variable* list = new_variable(type);
+  const Variable* record = new_variable(scalar_type(TypeKind::kNothing));
+  ++depth_;
+  Grouping grouping =
+      group_by(flow_over(list, "scan a long list"), type->element, "hash distinct", distinct);
+  NodePtr element = grouping.key(record);
+  Flow firsts = flow_over_groups(std::move(grouping), record);
+  firsts.elements = {{.node = std::move(element)}};
+  NodePtr grouped = reduce(std::move(firsts), {Keep::kAll, type->element, distinct.place});
+  --depth_;
+  NodePtr direct =
+      call(*distinct.builtin, {{path_node(list), type}}, distinct.type, distinct.place);
+  return let_node(list, std::move(argument),
+                  cases_node({{is_long_node(path_node(list)), distinct.place, std::move(grouped)}},
+                             std::move(direct)));
 }
 
 NodePtr Compiler::compile_sort(const Expr& comprehension, const Expr* limit, int loops) {

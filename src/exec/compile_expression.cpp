@@ -203,6 +203,7 @@ NodePtr Compiler::compile_builtin(const Expr& expr, int loops) {
   if (expr.calls("isEmpty") && expr.args[0]->is(Op::kLookup)) {
     if (NodePtr absence = compile_absence(*expr.args[0], loops)) return absence;
   }
+  if (expr.calls("distinct")) return compile_distinct(expr, loops);
   if (expr.calls("isPresent") && expr.args[0]->is(Op::kField)) {
     const Operand presence{compile_path(*expr.args[0], loops, true), expr.args[0]->type};
     return call(*expr.builtin, {presence}, expr.type, expr.place);

@@ -63,6 +63,19 @@ Compiler::Flow Compiler::loop_over(const Expr& collection, int loops) {
   return flow;
 }
 
+/// A loop over a list that the executor binds itself.
+Compiler::Flow Compiler::flow_over(const Variable* list, std::string_view action) {
+  const Variable* element = new_variable(list->type->element);
+  Flow flow{.pipeline = {.branches = {{}}},
+            .elements = {{.node = path_node(element)}},
+            .reads_outside = true};
+  flow.add({.kind = Stage::Kind::kElements,
+            .variable = element,
+            .value = path_node(list),
+            .step = add_step(action, nullptr)});
+  return flow;
+}
+
 /// All but the `distinct` and the ordering.
 Compiler::Flow Compiler::comprehension_flow(const Expr& comprehension, int loops) {
   const bool reads_outside = scopes_.anchor(comprehension) != nullptr;

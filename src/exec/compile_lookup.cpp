@@ -168,16 +168,9 @@ void Compiler::index_when_hot(std::vector<Stage>& stages, const Expr& lookup, in
     return;
   }
   const Variable* list = new_variable(index.type);
-  const Variable* element = new_variable(index.variable->type);
   ++depth_;
-  Flow flow{.pipeline = {.branches = {{}}},
-            .elements = {{.node = path_node(element)}},
-            .reads_outside = true};
-  flow.add({.kind = Stage::Kind::kElements,
-            .variable = element,
-            .value = path_node(list),
-            .step = add_step("scan a list that is searched often", nullptr)});
-  NodePtr built = compile_index(std::move(flow), lookup, 1, loops);
+  NodePtr built =
+      compile_index(flow_over(list, "scan a list that is searched often"), lookup, 1, loops);
   --depth_;
   NodePtr& lists = stages.back().value;
   lists = hot_list_node(lists, list, std::move(built), compile(*lookup.args[1], loops), states_++);

@@ -80,6 +80,7 @@ class Compiler {
   Flow flow_of(const Expr& collection, int loops);
   Flow unlimited_flow_of(const Expr& collection, int loops);
   Flow loop_over(const Expr& collection, int loops);
+  Flow flow_over(const Variable* list, std::string_view action);
   Flow comprehension_flow(const Expr& comprehension, int loops);
   void add_loop(Flow& flow, const Expr& loop, const Variable* variable, const Expr& source,
                 int loops);
@@ -95,6 +96,7 @@ class Compiler {
   NodePtr compile_collection(const Expr& expr, int loops);
   NodePtr compile_reduction(const Expr& expr, int loops);
   NodePtr compile_sort(const Expr& comprehension, const Expr* limit, int loops);
+  NodePtr compile_distinct(const Expr& distinct, int loops);
   NodePtr reduce(Flow flow, const Measure& measure);
   Flow group_flow(Flow flow, const Expr& group, int loops);
   Flow distinct_flow(Flow flow, const Expr& comprehension, int loops, Nodes* sort_keys);

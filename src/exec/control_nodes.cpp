@@ -97,6 +97,23 @@ class CasesNode final : public Node {
   NodePtr otherwise_;
 };
 
+class IsLongNode final : public Node {
+ public:
+  explicit IsLongNode(NodePtr lists) : lists_(std::move(lists)) {}
+
+  Column evaluate(Frame& frame) const override {
+    const size_t most = 4 * frame.worker().run().options.batch_rows;
+    const std::span<Word> out = frame.new_words();
+    std::ranges::transform(frame.words(*lists_), out.begin(), [&](Word list) {
+      return list != kNull && length_of(frame.view(), list) > most ? 1 : 0;
+    });
+    return Column::flat(out.data());
+  }
+
+ private:
+  NodePtr lists_;
+};
+
 class PresentNode final : public Node {
  public:
   PresentNode(NodePtr value, std::string_view message, Place place)
@@ -226,6 +243,8 @@ class StepNode final : public Node {
 NodePtr cases_node(std::vector<Case> cases, NodePtr otherwise) {
   return std::make_shared<CasesNode>(std::move(cases), std::move(otherwise));
 }
+
+NodePtr is_long_node(NodePtr lists) { return std::make_shared<IsLongNode>(std::move(lists)); }
 
 NodePtr present_node(NodePtr value, std::string_view message, Place place) {
   return std::make_shared<PresentNode>(std::move(value), message, place);

@@ -20,6 +20,9 @@ struct Case {
 /// For each row, the result of the first case that it meets. Serves `if` chains, `&&` and `||`.
 NodePtr cases_node(std::vector<Case> cases, NodePtr otherwise);
 
+/// Whether each of `lists` has more elements than a few batches do. False for null.
+NodePtr is_long_node(NodePtr lists);
+
 /// `value`, which raises `message` if it is null.
 NodePtr present_node(NodePtr value, std::string_view message, Place place);
 

@@ -125,8 +125,7 @@ class Search {
       context_.declined(
           *key.where->args[0],
           "no lookup: {}; make this the loop's first test, or rule that out above the loop",
-          plan::describe_risk(context_.plan,
-                              evaluable ? *key.where->args[0] : *verdict.risk));
+          plan::describe_risk(context_.plan, evaluable ? *key.where->args[0] : *verdict.risk));
     }
     return false;
   }

@@ -166,8 +166,7 @@ class TableSink final : public RowSink {
   void append_heading() {
     ByteBuffer names;
     for (const Column& column : columns_) put_cell(column.name, names);
-    names.reserve(kBlock);
-    append_line(names.view().data());
+    append_line(names.reserve(kBlock) - names.size());
     const std::string line(text_.view().substr(0, text_.size() - 1));
     std::string rule;
     for (const Column& column : columns_) {

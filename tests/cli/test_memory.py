@@ -30,6 +30,8 @@ QUERIES = {
     "a set for each group": """foreach n in fromTo(1, 3000000)
                                group n % 1009 as ns by n % 100 as key
                                select {key, different: length(distinct(ns))}""",
+    "a set larger than the budget": f"""{KEYS} group k as ks by n % 2 as key
+                                        select {{key, different: length(distinct(ks))}}""",
     "a sort for each row": """foreach size in [3, 400000, 0, 5]
                               let sorted = (foreach n in fromTo(1, size) select {n, k: toString(n)}
                                             order by k descending)

@@ -198,18 +198,23 @@ class Partitioner {
     return grouper.finish();
   }
 
+  bool aggregate_if_it_fits(const Partition& partition, size_t member, Worker& worker) const {
+    try {
+      Workspace workspace(worker.run().memory, spill_.share() / 4 * 3, spill_.working_depth());
+      take_(member, aggregate_in(workspace.arena(), partition, worker), worker);
+      return true;
+    } catch (const Workspace::Outgrown&) {
+      return false;
+    }
+  }
+
   void aggregate_or_split(const Partition& partition, size_t member, Worker& worker) const {
     if (partition.least > partition.greatest) return;
     // One key cannot be split. Its members arrive in order, so mapped pages will do for them.
     if (partition.least == partition.greatest) {
       return take_(member, aggregate_in(spill_.lasting(member), partition, worker), worker);
     }
-    try {
-      Workspace workspace(worker.run().memory, spill_.share() / 4 * 3, spill_.working_depth());
-      return take_(member, aggregate_in(workspace.arena(), partition, worker), worker);
-    } catch (const Workspace::Outgrown&) {
-      // The split comes once the workspace is gone.
-    }
+    if (aggregate_if_it_fits(partition, member, worker)) return;
     Splitter splitter(spill_, format_, member, partition);
     for_each_batch(partition, worker, [&](auto columns, size_t rows, Arena& scratch) {
       splitter.add(columns, hashes_of(columns, rows, scratch), scratch);
