@@ -112,10 +112,11 @@ class TemplateReader {
   }
 
   void read_state() {
-    static const RE2 kName(R"([\pL\pN_]{1,48})");
+    static const RE2 kName(R"([\pL\pN_]+)");
     static const RE2 kAction("Continue|Next|Error|Clear|Clearall|Record|NoRecord");
     const std::string_view name = line_;
-    if (!RE2::FullMatch(name, kName) || RE2::FullMatch(name, kAction)) {
+    if (name.size() > kLongestName || !RE2::FullMatch(name, kName) ||
+        RE2::FullMatch(name, kAction)) {
       reject("expected the name of a state, which is one word, is not indented and is no action");
     }
     if (!state_indexes_.emplace(name, result_.states.size()).second) {
