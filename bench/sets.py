@@ -61,8 +61,12 @@ def best(command: list[str]) -> float:
 def time_scans(trawl: str, snapshot: str, work: Path) -> None:
     run = [trawl, "run", "-s", snapshot, "-f", "csv", "-e", STATUS]
     table = Table("Every port's status, as a process", "ms")
-    for name, options in {"The whole query": [], "All partitions": ["--partitions", "0-4095"],
-                          "Half of them": ["--partitions", "0-2047"]}.items():
+    splits: dict[str, list[str]] = {
+        "The whole query": [],
+        "All partitions": ["--partitions", "0-4095"],
+        "Half of them": ["--partitions", "0-2047"],
+    }
+    for name, options in splits.items():
         table.row(name, f"{best(run + options) * 1e3:.1f}")
     for size in 100, 10_000:
         paging = run + ["--page-size", str(size), "--cursor", str(work / f"cursor-{size}")]

@@ -3,16 +3,34 @@ import json
 from stores import StoreTest, device
 
 MAC = "devices.interfaces.ethernet.macAddress"
-PORTS = "foreach d in network.devices foreach i in d.interfaces where {} select {{d.name, p: i.name}}"
+PORTS = (
+    "foreach d in network.devices foreach i in d.interfaces where {} select {{d.name, p: i.name}}"
+)
 BY_MAC = PORTS.format('i.ethernet.macAddress == macAddress("02:00:00:00:07:01")')
 
 
 def fleet(first_mtu=1000):
-    return [device(f"r{n:03}", tags=[f"t{n}"], ports=[
-        {"mtu": first_mtu + 4 * n + p, "ethernet": {"macAddress": f"02:00:00:00:{n:02x}:{p:02x}"},
-         "subinterfaces": [{"name": "0", "adminStatus": "UP", "ipv4": {
-             "addresses": [{"ip": f"10.{n}.{p}.1", "prefixLength": 24}]}}]}
-        for p in range(4)]) for n in range(200)]
+    return [
+        device(
+            f"r{n:03}",
+            tags=[f"t{n}"],
+            ports=[
+                {
+                    "mtu": first_mtu + 4 * n + p,
+                    "ethernet": {"macAddress": f"02:00:00:00:{n:02x}:{p:02x}"},
+                    "subinterfaces": [
+                        {
+                            "name": "0",
+                            "adminStatus": "UP",
+                            "ipv4": {"addresses": [{"ip": f"10.{n}.{p}.1", "prefixLength": 24}]},
+                        }
+                    ],
+                }
+                for p in range(4)
+            ],
+        )
+        for n in range(200)
+    ]
 
 
 class Indexes(StoreTest):
@@ -41,12 +59,22 @@ class Indexes(StoreTest):
         addresses = """foreach d in network.devices foreach i in d.interfaces
                        foreach s in i.subinterfaces foreach a in s.ipv4.addresses
                        where a.ip in ipSubnet("10.8.0.0/15") select {a.ip}"""
-        queries = {PORTS.format("i.mtu > 1003 && i.mtu <= 1011"): 2, addresses: 2,
-                   PORTS.format("i.mtu in [1000, 1799, 5]"): 2, PORTS.format("1795 < i.mtu"): 1,
-                   PORTS.format('"t9" in d.tagNames'): 1, PORTS.format("i.mtu > 1100"): 200}
+        queries = {
+            PORTS.format("i.mtu > 1003 && i.mtu <= 1011"): 2,
+            addresses: 2,
+            PORTS.format("i.mtu in [1000, 1799, 5]"): 2,
+            PORTS.format("1795 < i.mtu"): 1,
+            PORTS.format('"t9" in d.tagNames'): 1,
+            PORTS.format("i.mtu > 1100"): 200,
+        }
         scanned = [self.ask(query) for query in queries]
-        self.do("index", "create", "devices.interfaces.mtu", "devices.tagNames",
-                "devices.interfaces.subinterfaces.ipv4.addresses.ip")
+        self.do(
+            "index",
+            "create",
+            "devices.interfaces.mtu",
+            "devices.tagNames",
+            "devices.interfaces.subinterfaces.ipv4.addresses.ip",
+        )
         for (query, visited), rows in zip(queries.items(), scanned):
             with self.subTest(query):
                 self.assertTrue(rows)
@@ -68,8 +96,9 @@ class Indexes(StoreTest):
         self.do("index", "create", "devices.tagNames")
         self.do("update", "--key", "r001", "--add-tag", "t9")
         self.do("update", "--key", "r009", "--remove-tag", "t9")
-        self.assertEqual({row["name"] for row in self.ask(PORTS.format('"t9" in d.tagNames'))},
-                         {"r001"})
+        self.assertEqual(
+            {row["name"] for row in self.ask(PORTS.format('"t9" in d.tagNames'))}, {"r001"}
+        )
         self.do("table", "create", "t", "--columns", "k:String,n:Integer")
         self.do("table", "put", "t", '[{"k": "a", "n": 2}, {"k": "b", "n": 1}]')
         self.do("index", "create", "extensions.t.value.n")
@@ -78,10 +107,14 @@ class Indexes(StoreTest):
         self.assertEqual(self.devices_visited(query), 1)
 
     def test_refuse_what_cannot_be_indexed(self):
-        for path, reason in {"devices.interfaces.mut": "did you mean `mtu`", "devices": "path from",
-                             "devices.platform": "it is a record", "Iface.mtu": "path from",
-                             "devices.outputs.commands.response": "raw output",
-                             "devices.snapshotInfo.result": "no plain value"}.items():
+        for path, reason in {
+            "devices.interfaces.mut": "did you mean `mtu`",
+            "devices": "path from",
+            "devices.platform": "it is a record",
+            "Iface.mtu": "path from",
+            "devices.outputs.commands.response": "raw output",
+            "devices.snapshotInfo.result": "no plain value",
+        }.items():
             self.assertIn(reason, self.refusal(2, "index", "create", path))
         self.assertIn("is not a store", self.failure(4, "index", "create", MAC, "-s", "first"))
 

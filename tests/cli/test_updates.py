@@ -4,7 +4,7 @@ import time
 
 from stores import StoreTest, device
 
-ATTRIBUTES = "(foreach a in d.attributes select a.name + \"=\" + a.value)"
+ATTRIBUTES = '(foreach a in d.attributes select a.name + "=" + a.value)'
 COUNT = ("update", "--where", "true", "--increment", "attributes.n", "--snapshot", "s")
 
 
@@ -13,20 +13,38 @@ class Updates(StoreTest):
         super().setUp()
         self.import_devices(
             [device("a", "NXOS", ["core"], "east", [{"mtu": 9000}]), device("b", "IOS", ["edge"])],
-            network={"locations": [{"name": "west", "id": "7"}], "endpoints": [
-                {"name": "ups", "profileName": "p", "snapshotInfo": {"result": "completed"}}]})
+            network={
+                "locations": [{"name": "west", "id": "7"}],
+                "endpoints": [
+                    {"name": "ups", "profileName": "p", "snapshotInfo": {"result": "completed"}}
+                ],
+            },
+        )
 
     def lua(self, body, *arguments, **options):
         script = self.write("f.lua", f"function update(record, meta)\n{body}\nend")
         return self.do("update", "--where", "true", "--lua", script, *arguments, **options)[1]
 
     def test_notes_lie_on_top_of_every_snapshot(self):
-        _, said = self.do("update", "--where", "device.platform.os == OS.NXOS", "--add-tag", "refresh",
-                          "--remove-tag", "core", "--location", "west", "--set", "attributes.by=a=b")
+        _, said = self.do(
+            "update",
+            "--where",
+            "device.platform.os == OS.NXOS",
+            "--add-tag",
+            "refresh",
+            "--remove-tag",
+            "core",
+            "--location",
+            "west",
+            "--set",
+            "attributes.by=a=b",
+        )
         self.assertIn("Changed 1 of 1", said)
         self.assertEqual(self.of_devices("d.tagNames"), {"a": ["refresh"], "b": ["edge"]})
         self.assertEqual(self.of_devices("[d.locationName, d.locationId]")["a"], ["west", "7"])
-        self.import_devices([device("0"), device("a", tags=["core", "new"], location="north")], "second")
+        self.import_devices(
+            [device("0"), device("a", tags=["core", "new"], location="north")], "second"
+        )
         self.assertEqual(self.of_devices("d.tagNames"), {"0": [], "a": ["new", "refresh"]})
         self.assertEqual(self.of_devices(ATTRIBUTES), {"0": [], "a": ["by=a=b"]})
         self.assertEqual(self.of_devices("d")["a"]["locationName"], "west")
@@ -54,23 +72,62 @@ class Updates(StoreTest):
     def test_operations_apply_in_order_to_rows_and_across_sets(self):
         self.do("table", "create", "t", "--columns", "k,n:Integer,text,vlans:List<Integer>")
         self.do("table", "put", "t", '{"k": "x", "vlans": [1, 2, 1]}')
-        self.do("update", "--in", "t", "--where", "row.k == \"x\"", "--increment", "n=5", "--set", "n=1",
-                "--increment", "n", "--append", "text=0", "--append", "text=7", "--remove", "vlans=1",
-                "--append", "vlans=3")
-        self.assertEqual(self.ask("network.extensions.t.value"),
-                         [{"k": "x", "n": 2, "text": "07", "vlans": [2, 3]}])
-        self.assertIn("Changed 4 of 4", self.do("update", "--in", "*", "--where", "true", "--touch")[1])
-        self.do("update", "--in", "endpoints", "--where", 'endpoint.name == "ups"', "--add-tag", "power")
-        self.assertEqual(self.ask("foreach e in network.endpoints select {e.tagNames}"),
-                         [{"tagNames": ["power"]}])
+        self.do(
+            "update",
+            "--in",
+            "t",
+            "--where",
+            'row.k == "x"',
+            "--increment",
+            "n=5",
+            "--set",
+            "n=1",
+            "--increment",
+            "n",
+            "--append",
+            "text=0",
+            "--append",
+            "text=7",
+            "--remove",
+            "vlans=1",
+            "--append",
+            "vlans=3",
+        )
+        self.assertEqual(
+            self.ask("network.extensions.t.value"),
+            [{"k": "x", "n": 2, "text": "07", "vlans": [2, 3]}],
+        )
+        self.assertIn(
+            "Changed 4 of 4", self.do("update", "--in", "*", "--where", "true", "--touch")[1]
+        )
+        self.do(
+            "update", "--in", "endpoints", "--where", 'endpoint.name == "ups"', "--add-tag", "power"
+        )
+        self.assertEqual(
+            self.ask("foreach e in network.endpoints select {e.tagNames}"),
+            [{"tagNames": ["power"]}],
+        )
 
     def test_a_dry_run_shows_the_changes_and_makes_none(self):
-        rows = self.rows("update", "-s", "s", "--where", "true", "--remove-tag", "edge", "--dry-run",
-                         "--location", "east")
-        self.assertIn({"set": "devices", "key": "b", "field": "tags", "before": "[edge]", "after": "[]"},
-                      rows)
-        self.assertIn({"set": "devices", "key": "b", "field": "location", "before": None, "after": "east"},
-                      rows)
+        rows = self.rows(
+            "update",
+            "-s",
+            "s",
+            "--where",
+            "true",
+            "--remove-tag",
+            "edge",
+            "--dry-run",
+            "--location",
+            "east",
+        )
+        self.assertIn(
+            {"set": "devices", "key": "b", "field": "tags", "before": "[edge]", "after": "[]"}, rows
+        )
+        self.assertIn(
+            {"set": "devices", "key": "b", "field": "location", "before": None, "after": "east"},
+            rows,
+        )
         self.assertEqual(self.of_devices("metadata(d).generation"), {"a": 0, "b": 0})
 
     def test_wrong_requests_change_nothing(self):
@@ -93,20 +150,33 @@ class Updates(StoreTest):
         self.assertIn("it had changed 1 of 2", said)
 
     def test_lua_reads_the_snapshot_and_changes_the_record(self):
-        self.lua("""for _, port in ipairs(meta.snapshot.interfaces) do
+        self.lua(
+            """for _, port in ipairs(meta.snapshot.interfaces) do
                       record.attributes["mtu " .. port.name] = port.mtu
                     end
                     record.attributes.site = meta.key:match("^(%a+)%-?%d*$"):upper()
-                    record.tags = {meta.snapshot.platform.os}""")
-        self.assertEqual(self.of_devices(ATTRIBUTES), {"a": ["mtu e0=9000", "site=A"], "b": ["site=B"]})
+                    record.tags = {meta.snapshot.platform.os}"""
+        )
+        self.assertEqual(
+            self.of_devices(ATTRIBUTES), {"a": ["mtu e0=9000", "site=A"], "b": ["site=B"]}
+        )
         self.assertEqual(self.of_devices("d.tagNames"), {"a": ["NXOS"], "b": ["IOS"]})
         self.do("table", "create", "t", "--columns", "k:Integer,ip:IpAddress,ns:List<Float>")
         self.do("table", "put", "t", '[{"k": 1}, {"k": 2}]')
-        self.lua("""meta.delete = record.k == 2; record.ip = "10.0.0." .. record.k
-                    table.insert(record.ns, 0.5)""", "--in", "t")
-        self.assertEqual(self.ask("network.extensions.t.value"), [{"k": 1, "ip": "10.0.0.1", "ns": [0.5]}])
-        for body, message in {"record.k = 5": "in the key", "record.ip = 1": "type IpAddress",
-                              "record.z = 1": "no column `z`"}.items():
+        self.lua(
+            """meta.delete = record.k == 2; record.ip = "10.0.0." .. record.k
+                    table.insert(record.ns, 0.5)""",
+            "--in",
+            "t",
+        )
+        self.assertEqual(
+            self.ask("network.extensions.t.value"), [{"k": 1, "ip": "10.0.0.1", "ns": [0.5]}]
+        )
+        for body, message in {
+            "record.k = 5": "in the key",
+            "record.ip = 1": "type IpAddress",
+            "record.z = 1": "no column `z`",
+        }.items():
             self.assertIn(message, self.lua(body, "--in", "t", status=3))
 
     def test_lua_is_confined(self):
@@ -134,10 +204,12 @@ class InterruptedUpdates(StoreTest):
         self.import_devices([device(f"r{n}") for n in range(self.DEVICES)])
 
     def counts(self):
-        return self.ask("""foreach d in network.devices
+        return self.ask(
+            """foreach d in network.devices
                            let n = (foreach a in d.attributes select a.value)
                            group d as ds by {n, g: metadata(d).generation} as k
-                           select {k.n, k.g, devices: length(ds)} order by g""")
+                           select {k.n, k.g, devices: length(ds)} order by g"""
+        )
 
     def latest(self):
         return (self.rows("update", "--list", "-s", "s") or [{"id": 0, "visited": 0}])[0]
@@ -153,7 +225,9 @@ class InterruptedUpdates(StoreTest):
                 kills += process.wait() == -signal.SIGKILL
                 for row in self.counts():
                     self.assertEqual(row["n"], [str(row["g"])] if row["g"] else [], "a torn record")
-            self.assertEqual(self.counts(), [{"n": [str(round_)], "g": round_, "devices": self.DEVICES}])
+            self.assertEqual(
+                self.counts(), [{"n": [str(round_)], "g": round_, "devices": self.DEVICES}]
+            )
         self.assertGreater(kills, 10)
 
     def start_slowly(self):

@@ -17,13 +17,22 @@ class SetsTest(ServerTest):
     def setUp(self):
         super().setUp()
         self.names = [f"r{n:02}" for n in range(40)]
-        self.add_snapshot("one", *(device(name, "oslo" if name < "r10" else "rome", int(name[1:]))
-                                   for name in self.names))
+        self.add_snapshot(
+            "one",
+            *(
+                device(name, "oslo" if name < "r10" else "rome", int(name[1:]))
+                for name in self.names
+            ),
+        )
         self.serve("--snapshot", "store")
 
     def add_filtered(self, level):
-        self.call("PUT", "/api/roles/oslo", {"level": level, "rawText": False,
-                                             "deviceFilter": 'device.locationName == "oslo"'}, None)
+        self.call(
+            "PUT",
+            "/api/roles/oslo",
+            {"level": level, "rawText": False, "deviceFilter": 'device.locationName == "oslo"'},
+            None,
+        )
         return self.add_user("olga", "oslo")
 
     def update(self, login=ADMIN, **members):
@@ -35,7 +44,9 @@ class SetsTest(ServerTest):
 class Scans(SetsTest):
     def test_pages_of_partitions_survive_a_restart_and_a_new_snapshot(self):
         found = []
-        pages = [self.query(NAMES, SCAN, partitions=half, pageSize=3) for half in ("0-2047", "2048-4095")]
+        pages = [
+            self.query(NAMES, SCAN, partitions=half, pageSize=3) for half in ("0-2047", "2048-4095")
+        ]
         self.kill()
         self.add_snapshot("two", device("new"))
         self.serve("--snapshot", "store")
@@ -45,28 +56,53 @@ class Scans(SetsTest):
                 page = self.query(NAMES, SCAN, pageSize=3, cursor=page["cursor"])
                 found += page["items"]
         self.assertCountEqual([row["name"] for row in found], self.names)
-        self.assertIn("another query", self.query(TAGGED, SCAN, 400, cursor=pages[0]["cursor"])["message"])
+        self.assertIn(
+            "another query", self.query(TAGGED, SCAN, 400, cursor=pages[0]["cursor"])["message"]
+        )
 
     def test_records_by_key_field_and_metadata_within_the_callers_rights(self):
-        body = {"keys": ["r01", "r20"], "fields": ["name"], "select": {"mtu": "device.interfaces[0].mtu"}}
-        self.assertEqual(self.post(SCAN, body)["items"], [{"name": "r01", "mtu": 1}, {"name": "r20", "mtu": 20}])
+        body = {
+            "keys": ["r01", "r20"],
+            "fields": ["name"],
+            "select": {"mtu": "device.interfaces[0].mtu"},
+        }
+        self.assertEqual(
+            self.post(SCAN, body)["items"], [{"name": "r01", "mtu": 1}, {"name": "r20", "mtu": 20}]
+        )
         olga = self.add_filtered("viewer")
         self.assertEqual(self.post(SCAN, body, login=olga)["items"], [{"name": "r01", "mtu": 1}])
-        lines = self.call("POST", SCAN, {"set": "*", "metadata": True}, login=olga,
-                          headers={"Accept": "application/x-ndjson"}).body.splitlines()
+        lines = self.call(
+            "POST",
+            SCAN,
+            {"set": "*", "metadata": True},
+            login=olga,
+            headers={"Accept": "application/x-ndjson"},
+        ).body.splitlines()
         self.assertEqual([json.loads(line)["key"] for line in lines], self.names[:10])
         self.assertIn("may not read", self.post(SCAN, {}, login=olga, status=400)["message"])
 
     def test_failures_are_errors_or_else_cut_the_reply(self):
-        self.assertIn("`distinct`", self.query(NAMES.replace("select", "select distinct"), SCAN, 400)["message"])
-        failing = "foreach d in network.devices foreach n in fromTo(1, {}) select {{x: n / (d.interfaces[0].mtu - 39)}}"
-        self.assertIn("on device r39", self.query(failing.format(1), SCAN, 400)["errors"][0]["message"])
+        self.assertIn(
+            "`distinct`",
+            self.query(NAMES.replace("select", "select distinct"), SCAN, 400)["message"],
+        )
+        failing = """foreach d in network.devices foreach n in fromTo(1, {})
+            select {{x: n / (d.interfaces[0].mtu - 39)}}"""
+        self.assertIn(
+            "on device r39", self.query(failing.format(1), SCAN, 400)["errors"][0]["message"]
+        )
         connection = self.connection()
-        connection.request("POST", SCAN, json.dumps({"query": failing.format(100000)}),
-                           {"Authorization": authorization(ADMIN)})
+        connection.request(
+            "POST",
+            SCAN,
+            json.dumps({"query": failing.format(100000)}),
+            {"Authorization": authorization(ADMIN)},
+        )
         response = connection.getresponse()
         self.assertRaises(http.client.IncompleteRead, response.read)
-        self.assertEqual(self.get("/api/jobs/" + response.headers["Trawl-Job"])["outcome"], "USER_ERROR")
+        self.assertEqual(
+            self.get("/api/jobs/" + response.headers["Trawl-Job"])["outcome"], "USER_ERROR"
+        )
 
     def test_a_client_that_does_not_read_holds_its_scan_back_and_ends_it_by_going(self):
         connection = self.socket(request_bytes({"query": FLOOD}, SCAN))
@@ -111,14 +147,23 @@ class Updates(SetsTest):
         peek = "function update(r, meta) r.attributes.x = meta.snapshot.files.config[1].text end"
         self.assertIn("may not read", self.update(olga, where="true", lua=peek)["message"])
         self.assertEqual(len(self.column(NAMES, login=olga)), 10)
-        moved = self.update(keys=["r00"], operations=[{"op": "set", "field": "location", "value": "rome"}])
+        moved = self.update(
+            keys=["r00"], operations=[{"op": "set", "field": "location", "value": "rome"}]
+        )
         self.assertEqual(self.column(NAMES, login=olga), self.names[1:10])
         self.get(f"{UPDATES}/{moved['id']}", login=olga, status=404)
         self.assertEqual(len(self.get(UPDATES, login=olga)), 2)
-        self.post(UPDATES, {"where": "true", "operations": ADD_TAG}, login=self.add_user("vic"), status=403)
+        self.post(
+            UPDATES,
+            {"where": "true", "operations": ADD_TAG},
+            login=self.add_user("vic"),
+            status=403,
+        )
 
     def test_a_dry_run_and_a_misspelt_one_change_nothing(self):
-        changes = self.post(UPDATES, {"keys": ["r03"], "operations": ADD_TAG, "dryRun": True})["items"]
+        changes = self.post(UPDATES, {"keys": ["r03"], "operations": ADD_TAG, "dryRun": True})[
+            "items"
+        ]
         self.assertEqual([(row["key"], row["after"]) for row in changes], [("r03", "[x]")])
         self.post(UPDATES, {"keys": ["r03"], "operations": ADD_TAG, "dryrun": True}, status=400)
         self.assertEqual(self.column(TAGGED), [])
@@ -139,7 +184,11 @@ class Updates(SetsTest):
 
     def test_a_plan_is_not_kept_for_a_table_that_has_other_columns(self):
         query = "foreach o in network.extensions.owners.value select {o.n}"
-        for columns, row, value in ("k,n:Integer", '{"k": "a", "n": 1}', 1), ("n,k", "k,n\na,01", "01"):
+        for columns, row, value in ("k,n:Integer", '{"k": "a", "n": 1}', 1), (
+            "n,k",
+            "k,n\na,01",
+            "01",
+        ):
             self.call("PUT", TABLE, {"columns": columns, "key": "k"}, 204)
             self.call("POST", TABLE + "/rows", row, 204)
             self.assertEqual(self.column(query), [value])
@@ -150,8 +199,11 @@ class Updates(SetsTest):
             self.query(query, status=400)
 
     def test_an_index_is_used_without_a_restart_and_hides_what_the_filter_does(self):
-        query = "foreach d in network.devices foreach i in d.interfaces where i.mtu in [5, 15] select {d.name}"
+        query = """foreach d in network.devices foreach i in d.interfaces
+            where i.mtu in [5, 15] select {d.name}"""
         self.trawl("index", "create", "-s", "store", "devices.interfaces.mtu")
-        self.wait_until(lambda: "_index" in self.query(query, "/api/nqe/explain?networkId=1")["plan"])
+        self.wait_until(
+            lambda: "_index" in self.query(query, "/api/nqe/explain?networkId=1")["plan"]
+        )
         self.assertEqual(self.column(query), ["r05", "r15"])
         self.assertEqual(self.column(query, login=self.add_filtered("viewer")), ["r05"])
