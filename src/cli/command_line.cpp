@@ -270,7 +270,7 @@ void add_operations(CLI::App& command, std::vector<engine::Operation>& operation
   using enum engine::Operation::Kind;
   // They apply in the order in which they are written.
   const auto add_operation = [&](const char* name, const char* value, const char* help,
-                                 engine::Operation::Kind kind, std::string field = "") {
+                                 engine::Operation::Kind kind, const std::string& field = "") {
     add(command, name, value, help, [&operations, kind, field](const std::string& text) {
       operations.push_back(parse_operation(kind, field + text));
     })->trigger_on_parse();

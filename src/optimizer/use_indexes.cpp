@@ -92,7 +92,6 @@ class IndexUser {
   }
 
   std::optional<Stored> locate(const Expr& expr) {
-    std::optional<Stored> found;
     if (expr.is(Op::kNetwork)) return Stored{};
     if (expr.calls("_scan")) return locate(*expr.args[0]);
     if (expr.is(Op::kConstant)) return locate(*plan_.declarations[expr.index].body);
@@ -101,12 +100,15 @@ class IndexUser {
       note(expr);
       return locate(*expr.args[1]);
     }
-    if (expr.is(Op::kField) && (found = locate(*expr.args[0]))) {
-      if (!found->path.empty()) found->path += '.';
-      found->path += expr.args[0]->type->fields[expr.index].name;
-    } else if (expr.is(Op::kIf) && is_null(*expr.args[2]) && (found = locate(*expr.args[1]))) {
-      found->or_null = true;
+    if (expr.is(Op::kIf) && is_null(*expr.args[2])) {
+      std::optional<Stored> found = locate(*expr.args[1]);
+      if (found) found->or_null = true;
+      return found;
     }
+    std::optional<Stored> found = expr.is(Op::kField) ? locate(*expr.args[0]) : std::nullopt;
+    if (!found) return std::nullopt;
+    if (!found->path.empty()) found->path += '.';
+    found->path += expr.args[0]->type->fields[expr.index].name;
     return found;
   }
 

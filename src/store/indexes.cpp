@@ -112,7 +112,7 @@ std::optional<uint64_t> Indexes::bytes(const std::string& path, const Snapshot& 
   return status.kind == FileKind::kFile ? std::optional(status.size) : std::nullopt;
 }
 
-std::shared_ptr<const View> Indexes::attach(std::shared_ptr<const Snapshot> snapshot) const {
+std::shared_ptr<const View> Indexes::attach(const std::shared_ptr<const Snapshot>& snapshot) const {
   return std::make_shared<IndexedView>(*this, snapshot);
 }
 

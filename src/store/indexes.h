@@ -35,7 +35,7 @@ class Indexes {
   std::optional<uint64_t> bytes(const std::string& path, const Snapshot& snapshot) const;
 
   /// The snapshot, with View::find_rows answered from its files. Each is opened when first used.
-  std::shared_ptr<const View> attach(std::shared_ptr<const Snapshot> snapshot) const;
+  std::shared_ptr<const View> attach(const std::shared_ptr<const Snapshot>& snapshot) const;
 
  private:
   class IndexedView;

@@ -61,19 +61,23 @@ std::string random_search(Choices& choices) {
         choices.pick({"10.0.0.0/8", "10.1.0.9/16", "10.1.0.1/32", "::/0", "0.0.0.0/0"}) + "\")";
     const std::string address =
         "ipAddress(\"" + choices.pick({"10.1.0.1", "10.2.0.1", "2001:db8::1"}) + "\")";
+    const auto compare = [&op](std::string_view left, std::string_view right) {
+      return fmt::format("{}{}{}", left, op, right);
+    };
     const std::vector<std::string> of_routes = {
-        "r.prefix in " + subnet,  subnet + " in r.prefix",    address + " in r.prefix",
-        "r.prefix" + op + subnet, "h.ipAddress in " + subnet, "h.ipAddress" + op + address};
-    const std::vector<std::string> of_ports = {"i.mtu" + op + number,
-                                               number + op + "i.mtu",
-                                               "i.mtu in [1, " + number + "]",
-                                               "i.ethernet.switchedVlan?.accessVlan" + op + number,
-                                               "i.ethernet.switchedVlan.accessVlan" + op + number,
-                                               "i.description" + op + "\"aa\"",
-                                               "\"a\" in d.tagNames",
-                                               "d.tagNames == [\"a\"]",
-                                               "6 / i.mtu > 2",
-                                               "i.mtu == 1 / " + number};
+        "r.prefix in " + subnet,     subnet + " in r.prefix",    address + " in r.prefix",
+        compare("r.prefix", subnet), "h.ipAddress in " + subnet, compare("h.ipAddress", address)};
+    const std::vector<std::string> of_ports = {
+        compare("i.mtu", number),
+        compare(number, "i.mtu"),
+        "i.mtu in [1, " + number + "]",
+        compare("i.ethernet.switchedVlan?.accessVlan", number),
+        compare("i.ethernet.switchedVlan.accessVlan", number),
+        compare("i.description", "\"aa\""),
+        "\"a\" in d.tagNames",
+        "d.tagNames == [\"a\"]",
+        "6 / i.mtu > 2",
+        "i.mtu == 1 / " + number};
     const std::vector<std::string>& tests = routes ? of_routes : of_ports;
     text += "where " + tests[choices.below(tests.size())] + "\n";
   }

@@ -25,7 +25,7 @@ std::string_view take(std::string_view& bytes, size_t count) {
 template <class T>
 T take(std::string_view& bytes) {
   T number;
-  std::memcpy(&number, take(bytes, sizeof number).data(), sizeof number);
+  std::memcpy(&number, take(bytes, sizeof number).begin(), sizeof number);
   return number;
 }
 

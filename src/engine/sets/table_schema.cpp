@@ -83,8 +83,9 @@ TypeRef TableSchema::parse_type(std::string_view text) {
   const TypeRef type = check::type_named(
       is_list ? trim(text.substr(kList.size(), text.size() - kList.size() - 1)) : text,
       data_model());
-  if (type == nullptr ||
-      !(type->is_enum() || (type->kind >= TypeKind::kBool && type->kind <= TypeKind::kDuration))) {
+  const bool is_scalar =
+      type != nullptr && type->kind >= TypeKind::kBool && type->kind <= TypeKind::kDuration;
+  if (!is_scalar && (type == nullptr || !type->is_enum())) {
     refuse(
         "a column cannot be `{}`: use String, Integer, Float, Bool, IpAddress, IpSubnet, "
         "MacAddress, Date, Timestamp, Duration, an enum, or a List of one",
