@@ -151,7 +151,7 @@ class Case:
     rows: str  # The comprehension that gives a row for each of TextFSM's.
 
 
-DEVICES = 100
+FLEETS = [100, 1_000]  # Devices. On the smaller, a good part of the time is starting and syncing.
 THREADS: list[list[str]] = [["--threads", "1"], []]
 INSTANCES = "foreach n in d.networkInstances "
 CASES = [
@@ -190,28 +190,29 @@ def stored_rows(trawl: str, folder: str, case: Case) -> int:
     return sum(device["rows"] for device in json.loads(answer))
 
 
-def time_textfsm(case: Case, text: str) -> tuple[float, int]:
+def time_textfsm(case: Case, text: str, devices: int) -> tuple[float, int]:
     """Seconds and rows, for all devices."""
     times = []
     for _ in range(2):
-        parsers = [textfsm.TextFSM(io.StringIO(case.template)) for _ in range(DEVICES)]
+        parsers = [textfsm.TextFSM(io.StringIO(case.template)) for _ in range(devices)]
         start = time.perf_counter()
-        rows = sum(len(parsers.pop().ParseText(text)) for _ in range(DEVICES))
+        rows = sum(len(parsers.pop().ParseText(text)) for _ in range(devices))
         times.append(time.perf_counter() - start)
     return min(times), rows
 
 
-def compare(trawl: str, case: Case, table: Table) -> None:
+def compare(trawl: str, case: Case, devices: int, table: Table) -> None:
     text = "".join(case.lines(case.count))
-    theirs, rows = time_textfsm(case, text)
+    theirs, rows = time_textfsm(case, text, devices)
     with tempfile.TemporaryDirectory() as folder:
-        write_devices(folder, case, text, DEVICES)
+        write_devices(folder, case, text, devices)
         ours = [time_import(trawl, folder, *options)[0] for options in THREADS]
         if stored_rows(trawl, folder, case) != rows:
             raise SystemExit(f"{case.command}: Trawl and TextFSM read different rows")
     alone, together = ours
-    table.row(f"`{case.command.replace('_', ' ')}`", f"{rows:,}", f"{theirs * 1000:,.0f}",
-              f"{together * 1000:.0f}", f"{theirs / together:.1f}x", f"{theirs / alone:.1f}x")
+    table.row(f"`{case.command.replace('_', ' ')}`", f"{devices:,}", f"{rows:,}",
+              f"{theirs * 1000:,.0f}", f"{together * 1000:.0f}", f"{theirs / together:.1f}x",
+              f"{theirs / alone:.1f}x")
 
 
 def main() -> None:
@@ -219,9 +220,10 @@ def main() -> None:
     parser.add_argument("--trawl", default="build/trawl")
     trawl = parser.parse_args().trawl
 
-    table = Table("Command", "Rows", "TextFSM, ms", "Trawl, ms", "Ratio", "On one thread")
-    for case in CASES:
-        compare(trawl, case, table)
+    table = Table("Command", "Devices", "Rows", "TextFSM, ms", "Trawl, ms", "Ratio", "One thread")
+    for devices in FLEETS:
+        for case in CASES:
+            compare(trawl, case, devices, table)
 
     table = Table("Routes in one table", "Text, MB", "Import, ms", "Peak memory, MB")
     for count in (100_000, 1_000_000):
