@@ -25,12 +25,16 @@ RESULTS = {
     "Devices": "foreach d in network.devices select {d.name, d.platform.os, d.platform.osVersion}",
     "Ports": PORTS + "select {d.name, port: i.name, i.description, i.mtu, i.operStatus}",
     "Ports, nested": PORTS + "select {d.name, i.ethernet, i.links}",
-    "Routes": """foreach d in network.devices foreach n in d.networkInstances
-                 where isPresent(n.afts.ipv4Unicast) foreach e in n.afts.ipv4Unicast.ipEntries
+    "Routes": """foreach d in network.devices where d.platform.os == OS.NXOS
+                 foreach n in d.networkInstances where isPresent(n.afts.ipv4Unicast)
+                 foreach e in n.afts.ipv4Unicast.ipEntries
                  select {d.name, e.prefix, hops: length(e.nextHops)}""",
 }
 EXPORTS: dict[str, Callable[[trawl.Result], object]] = {
     "Dicts": lambda result: collections.deque(result, maxlen=0),
+    "Dicts, addresses as text": lambda result: collections.deque(
+        result.dicts(addresses_as_text=True), maxlen=0
+    ),
     "Arrow": trawl.Result.to_arrow,
     "Polars": trawl.Result.to_polars,
     "pandas": trawl.Result.to_pandas,
@@ -39,7 +43,7 @@ QUERIES = ["hops-by-protocol", "description-slugs", "distinct-prefixes", "interf
 DAYS = 24
 
 
-def best(work: Callable[[], object], patience: float = 0.4) -> float:
+def best(work: Callable[[], object], patience: float = 0.3) -> float:
     """The least of as many runs as fit the patience, in milliseconds."""
     times: list[float] = []
     while sum(times) < patience:

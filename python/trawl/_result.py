@@ -40,11 +40,15 @@ class Result:
         return self._statement.plan_was_cached()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return chain.from_iterable(self._lists())
+        return self.dicts()
 
-    def _lists(self) -> Iterator[list[dict[str, Any]]]:
+    def dicts(self, *, addresses_as_text: bool = False) -> Iterator[dict[str, Any]]:
+        """Text is several times as quick to make as the objects of the ipaddress module."""
+        return chain.from_iterable(self._lists(addresses_as_text))
+
+    def _lists(self, addresses_as_text: bool) -> Iterator[list[dict[str, Any]]]:
         # A generator refuses a second thread, and ends with the first exception.
-        reader = self._rows.dicts()
+        reader = self._rows.dicts(addresses_as_text)
         while rows := reader.next():
             yield rows
 

@@ -16,6 +16,13 @@ int32_t days_of(Word date) {
   return static_cast<int32_t>(date);
 }
 
+/// Polars turns seconds into milliseconds, and does not notice if they overflow.
+int64_t seconds_of(Word time) {
+  constexpr int64_t kMost = INT64_MAX / 1000;
+  if (time < -kMost || time > kMost) fail("a time of over 292 million years cannot go to Python");
+  return time;
+}
+
 class Encoder {
  public:
   Encoder(const View& view, ByteBuffer& out) : view_(view), out_(out) {}
@@ -37,9 +44,9 @@ class Encoder {
     switch (shape.form) {
       case Form::kNothing: return;
       case Form::kBool: return values<uint8_t>(words, std::identity());
-      case Form::kInteger:
-      case Form::kDuration: return values<int64_t>(words, [](Word w) { return integer_of(w); });
-      case Form::kTimestamp: return values<int64_t>(words, std::identity());
+      case Form::kInteger: return values<int64_t>(words, [](Word w) { return integer_of(w); });
+      case Form::kTimestamp:
+      case Form::kDuration: return values<int64_t>(words, seconds_of);
       case Form::kFloat: return values<double>(words, [](Word w) { return float_of(w); });
       case Form::kDate: return values<int32_t>(words, days_of);
       case Form::kEnum: return values<int32_t>(words, [](Word w) { return alternative_of(w); });

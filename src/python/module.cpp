@@ -257,8 +257,8 @@ std::optional<Column> next_batch(Reader& reader) {
 /// Gives a result as short lists of dicts.
 class DictReader {
  public:
-  explicit DictReader(const Rows& rows)
-      : reader_(rows, kOneChunk), maker_(reader_.shape(), ObjectMaker::Addresses::kAsObjects) {}
+  DictReader(const Rows& rows, ObjectMaker::Addresses addresses)
+      : reader_(rows, kOneChunk), maker_(reader_.shape(), addresses) {}
 
   /// Empty after the last.
   py::list next() {
@@ -338,7 +338,11 @@ py::tuple arrays(const Rows& rows) {
 void bind_results(py::module_& module) {
   py::class_<DictReader>(module, "DictReader").def("next", &DictReader::next);
   py::class_<Rows>(module, "Rows")
-      .def("dicts", [](const Rows& self) { return std::make_unique<DictReader>(self); })
+      .def("dicts",
+           [](const Rows& self, bool addresses_as_text) {
+             using enum ObjectMaker::Addresses;
+             return std::make_unique<DictReader>(self, addresses_as_text ? kAsText : kAsObjects);
+           })
       .def("arrays", &arrays)
       .def("arrow_stream", &arrow_stream)
       .def("arrow_schema", [](const Rows& self) {

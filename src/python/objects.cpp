@@ -24,6 +24,20 @@ py::object owned(PyObject* made) {
 
 py::object conversion(const char* name) { return py::module_::import("trawl._values").attr(name); }
 
+/// New values have no cycles, yet the collector would walk them again and again as they pile up.
+class CollectorPause {
+ public:
+  CollectorPause() = default;
+  CollectorPause(const CollectorPause&) = delete;
+  CollectorPause& operator=(const CollectorPause&) = delete;
+  ~CollectorPause() {
+    if (was_enabled_) PyGC_Enable();
+  }
+
+ private:
+  bool was_enabled_ = PyGC_Disable() != 0;
+};
+
 }  // namespace
 
 py::str text_object(std::string_view text) {
@@ -52,6 +66,11 @@ ObjectMaker::ObjectMaker(const Shape& shape, Addresses addresses) : shape_(&shap
 }
 
 py::list ObjectMaker::list(const Column& column, size_t first, size_t last) {
+  const CollectorPause pause;
+  return items(column, first, last);
+}
+
+py::list ObjectMaker::items(const Column& column, size_t first, size_t last) {
   py::list values(last - first);
   for (size_t i = first; i < last; ++i)
     PyList_SET_ITEM(values.ptr(), i - first, make(column, i).release().ptr());
@@ -74,8 +93,8 @@ py::object ObjectMaker::make(const Column& column, size_t index) {
       return names_[which];
     }
     case Form::kList:
-      return children_[0].list(column.children[0], column.offsets[index],
-                               column.offsets[index + 1]);
+      return children_[0].items(column.children[0], column.offsets[index],
+                                column.offsets[index + 1]);
     case Form::kRecord: return record(column, index);
     case Form::kOneOf: return alternative(column, index);
     case Form::kRecursive: return parse(column.text(index));  // Mutable, and so never shared.

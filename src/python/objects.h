@@ -26,6 +26,7 @@ class ObjectMaker {
     pybind11::object value;
   };
 
+  pybind11::list items(const Column& column, size_t first, size_t last);
   pybind11::object make(const Column& column, size_t index);
   pybind11::object from_text(std::string_view text);
   pybind11::object parse(std::string_view text) const;

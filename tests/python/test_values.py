@@ -48,6 +48,10 @@ class Results(FolderTest):
         self.assertEqual(second,
                          dict.fromkeys(VALUES) | {"set": [], "regex": "re`a+`", "nothing": []})
 
+    def test_addresses_as_text(self):
+        row = next(trawl.run(EVERY_TYPE).dicts(addresses_as_text=True))
+        self.assertEqual((row["v6"], row["set"]), ("2001:db8::1", ["10.0.0.0/8"]))
+
     def test_stored_records_are_those_of_the_command_line(self):
         query = """foreach d in network.devices
                    select {d.interfaces, d.files, d.networkInstances, d.snapshotInfo.result}"""
@@ -67,6 +71,8 @@ class Results(FolderTest):
             list(trawl.run('[{far: date("+10000-01-01")}]'))
         with self.assertRaisesRegex(trawl.RunError, "so far from 1970"):
             list(trawl.run('[{far: date("+999999999-01-01")}]'))
+        with self.assertRaisesRegex(trawl.RunError, "292 million years"):
+            trawl.run("[{far: seconds(-9223372036854775807)}]").to_pandas()
 
 
 class Parameters(FolderTest):
