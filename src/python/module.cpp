@@ -76,11 +76,10 @@ const char* class_for(Error::Kind kind) {
   }
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
 void translate(std::exception_ptr thrown) {
   py::object raised;
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const Failure& failure) {
     raised = error_class(failure.kind() == Error::Kind::kUsage ? "QueryError" : "RunError")(
         text_object(failure.what()), diagnostics(failure.findings), text_object(failure.device));
@@ -310,7 +309,7 @@ py::capsule arrow_stream(const Rows& rows, bool ahead) {
 py::tuple array_of(const Column& column) {
   const Shape& shape = *column.shape;
   const auto copy = [](const ByteBuffer& bytes) {
-    return py::bytearray(bytes.view().data(), bytes.size());
+    return py::bytearray(bytes.view().begin(), bytes.size());
   };
   py::list objects;
   if (shape.form == Form::kEnum) {

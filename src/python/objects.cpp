@@ -41,7 +41,7 @@ class CollectorPause {
 }  // namespace
 
 py::str text_object(std::string_view text) {
-  return owned(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+  return owned(PyUnicode_DecodeUTF8(text.begin(), std::ssize(text), "replace"));
 }
 
 ObjectMaker::ObjectMaker(const Shape& shape, Addresses addresses) : shape_(&shape) {

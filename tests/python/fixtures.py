@@ -88,10 +88,11 @@ def assert_interruptible(test, statement, raising, imports="trawl"):
         import os, signal, threading, time, trawl, {imports}
         signal.signal(signal.SIGINT, signal.default_int_handler)
         result = trawl.run({ENDLESS!r})
+        clock = time.pthread_getcpuclockid(threading.get_ident())
 
-        def interrupt(start=time.process_time()):
+        def interrupt(start=time.clock_gettime(clock)):
             # This thread runs only if the query has released the GIL.
-            while time.process_time() < start + 0.2:
+            while time.clock_gettime(clock) < start + 0.2:
                 time.sleep(0.01)
             os.kill(os.getpid(), signal.SIGINT)
 

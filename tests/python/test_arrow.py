@@ -111,8 +111,9 @@ class Streams(unittest.TestCase):
                 consumer(result)
 
     def test_ctrl_c_gets_through_a_consumer(self):
-        assert_interruptible(self, "result.to_arrow()", "KeyboardInterrupt", imports="pyarrow")
-        assert_interruptible(self, "pyarrow.table(result)", "interrupted", imports="pyarrow")
+        imports = "pyarrow, pandas"  # Or pyarrow would be interrupted as it imports pandas.
+        assert_interruptible(self, "result.to_arrow()", "KeyboardInterrupt", imports)
+        assert_interruptible(self, "pyarrow.table(result)", "interrupted", imports)
 
     def test_the_export_needs_no_pyarrow(self):
         script = ("import sys; sys.modules['pyarrow'] = None; import trawl;"

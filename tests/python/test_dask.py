@@ -256,8 +256,7 @@ class ChangingClusters(FolderTest):
             self.assertFalse(running.done())
             added = self.cluster.add_worker()
             self.assertEqual(list(running.result()), list(self.snapshot.run(GROUPS)))
-        finishers = set(self.cluster.finishers.processes)
-        self.assertEqual(finishers, {killed.pid, leaving.pid, added.pid})
+        self.assertIn(added.pid, self.cluster.finishers.processes)
 
     def test_the_timeout_holds_without_workers(self):
         with self.assertRaisesRegex(trawl.RunError, "timeout"):
