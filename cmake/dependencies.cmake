@@ -23,4 +23,5 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # Built as C++, so that its errors unwind our frames; static, so that it costs no time to load.
 find_library(LIBLUA liblua5.4-c++.a REQUIRED)
+find_library(LIBPG_QUERY libpg_query.a REQUIRED)
 find_library(LIBCSV csv REQUIRED)

@@ -34,18 +34,22 @@ void add_row_format(CLI::App& command, Settings& settings) {
   add_format(command, settings, "table (the default), csv, json, jsonl or markdown");
 }
 
-void add_query_options(CLI::App& command, Settings& settings,
-                       const char* files = "Query files; - is standard input") {
-  engine::QueryOptions& query = settings.query;
+void add_text_options(CLI::App& command, Settings& settings, const char* files) {
   command.add_option("FILE", settings.files, files)->type_name("");
   add(command, "-e,--expression", "TEXT", "The query itself", [&](const std::string& text) {
     settings.expression = decode_text(text);
   })->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  add_many(command, "--library", "DIR", "A folder of modules, searched after the query's own",
+           [&](const std::string& text) { settings.query.libraries.push_back(text); });
+}
+
+void add_query_options(CLI::App& command, Settings& settings,
+                       const char* files = "Query files; - is standard input") {
+  engine::QueryOptions& query = settings.query;
+  add_text_options(command, settings, files);
   add_many(command, "--param", "NAME=VALUE", "An argument of the @query function",
            [&](const std::string& text) { query.arguments.push_back(parse_argument(text)); });
   add(command, "--params", "JSON", "Several arguments, as an object", query.arguments_json);
-  add_many(command, "--library", "DIR", "A folder of modules, searched after the query's own",
-           [&](const std::string& text) { query.libraries.push_back(text); });
 }
 
 void add_ingest_options(CLI::App& command, Settings& settings) {
@@ -187,6 +191,17 @@ void declare_find(CLI::App& command, Settings& settings) {
   add_run_options(command, settings);
 }
 
+void declare_sql(CLI::App& command, Settings& settings) {
+  add_text_options(command, settings, "A file with the request; - is standard input");
+  add(command, "--model", "FILE", "A business model, beside the built-in one", settings.model_file);
+  add(command, "--role", "NAME", "See the model as this role does",
+      [&](const std::string& text) { settings.role = text; });
+  command.add_flag("--explain", settings.explain_sql, "Print the plan, and run nothing");
+  command.add_flag("--list", settings.list_columns, "List the columns of each subject area");
+  add_run_options(command, settings);
+  add_row_format(command, settings);
+}
+
 void add_store_of_tables(CLI::App& command, Settings& settings) {
   add(command, "-s,--snapshot", "STORE",
       "A store, for the types of its tables; also TRAWL_SNAPSHOT", settings.origin.location);
@@ -325,6 +340,7 @@ constexpr auto kCommands = std::to_array<Entry>({
     {"check", "Run queries as checks, and report violations", declare_check, check_command},
     {"diff", "Compare a query's rows in two snapshots", declare_diff, diff_command},
     {"find", "Say where an address or some text is", declare_find, find_command},
+    {"sql", "Ask a business model in logical SQL", declare_sql, sql_command},
     {"explain", "Print a query's optimized plan, and why", declare_explain, explain_command},
     {"lint", "Look for mistakes in queries, without running them", declare_lint, lint_command},
     {"import", "Add a snapshot to a store", declare_import, import_command},

@@ -12,6 +12,7 @@ ExitStatus explain_command(const Settings& settings);
 ExitStatus lint_command(const Settings& settings);
 ExitStatus check_command(const Settings& settings);
 ExitStatus diff_command(const Settings& settings);
+ExitStatus sql_command(const Settings& settings);
 ExitStatus find_command(const Settings& settings);
 ExitStatus import_command(const Settings& settings);
 ExitStatus snapshots_command(const Settings& settings);

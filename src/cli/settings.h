@@ -67,6 +67,11 @@ struct Settings {
   std::string key_columns;
   std::optional<int64_t> generation;
 
+  std::string model_file;
+  std::optional<std::string> role;
+  bool explain_sql = false;
+  bool list_columns = false;
+
   engine::UpdateRequest update{.sets = {}};
   std::string lua_file;
   bool dry_run = false;
