@@ -16,6 +16,23 @@ double milliseconds(std::chrono::nanoseconds time) {
   return std::chrono::duration<double, std::milli>(time).count();
 }
 
+void add(std::string& line, std::string_view name, std::string_view text) {
+  if (!text.empty()) line += fmt::format(R"("{}":{},)", name, json_string(text));
+}
+
+/// The members that every line has.
+std::string begin_line(std::string_view user, std::string_view snapshot_id,
+                       const engine::Answer& answer) {
+  std::string line = "{";
+  add(line, "time", iso_time(epoch_millis()));
+  add(line, "user", user);
+  add(line, "snapshotId", snapshot_id);
+  add(line, "outcome", name_of(answer.outcome));
+  add(line, "error", answer.message);
+  add(line, "resultCache", name_of(answer.result_cache));
+  return line + fmt::format(R"("rows":{},)", answer.rows ? answer.rows->size() : 0);
+}
+
 }  // namespace
 
 QueryLog::QueryLog(const Settings& settings)
@@ -33,28 +50,34 @@ QueryLog::QueryLog(const Settings& settings)
   file_.reset(fdopen(descriptor, "a"));
 }
 
+bool QueryLog::wants(const engine::Answer& answer) const {
+  return level_ >= (answer.rows ? LogLevel::kSummary : LogLevel::kErrors);
+}
+
 void QueryLog::write(const QueryRecord& record) const {
-  const engine::Answer& answer = record.answer;
-  if (level_ < (answer.rows ? LogLevel::kSummary : LogLevel::kErrors)) return;
-  std::string line = "{";
-  const auto add = [&](std::string_view name, std::string_view text) {
-    if (!text.empty()) line += fmt::format(R"("{}":{},)", name, json_string(text));
-  };
-  add("time", iso_time(epoch_millis()));
-  add("user", record.user);
-  add("snapshotId", record.snapshot_id);
-  add("queryId", record.query_id);
-  add("expectedDuration", record.is_short ? "SHORT" : "LONG");
-  add("outcome", name_of(answer.outcome));
-  add("error", answer.message);
-  add("planCache", name_of(record.query.plan_cache()));
-  add("resultCache", name_of(answer.result_cache));
-  if (level_ >= LogLevel::kText) add("query", record.query.sources()[0].text);
+  if (!wants(record.answer)) return;
+  std::string line = begin_line(record.user, record.snapshot_id, record.answer);
+  add(line, "queryId", record.query_id);
+  add(line, "expectedDuration", record.is_short ? "SHORT" : "LONG");
+  add(line, "planCache", name_of(record.query.plan_cache()));
+  if (level_ >= LogLevel::kText) add(line, "query", record.query.sources()[0].text);
   if (level_ >= LogLevel::kPlan && record.query.compiled()) {
-    add("plan", plan::print_plan(record.query.plan(), plan::Brackets::kNone));
+    add(line, "plan", plan::print_plan(record.query.plan(), plan::Brackets::kNone));
   }
-  line += fmt::format("\"rows\":{},\"millisExecuting\":{:.3f},\"millisInAll\":{:.3f}}}\n",
-                      record.rows(), milliseconds(answer.runtime), milliseconds(record.latency));
+  put(line + fmt::format("\"millisExecuting\":{:.3f},\"millisInAll\":{:.3f}}}\n",
+                         milliseconds(record.answer.runtime), milliseconds(record.latency)));
+}
+
+void QueryLog::write(const SqlRecord& record) const {
+  if (!wants(record.answer)) return;
+  std::string line = begin_line(record.user, record.snapshot_id, record.answer);
+  add(line, "language", "SQL");
+  if (level_ >= LogLevel::kText) add(line, "query", record.sql);
+  if (level_ >= LogLevel::kPlan) add(line, "plan", record.plan);
+  put(line + fmt::format("\"millisInAll\":{:.3f}}}\n", milliseconds(record.latency)));
+}
+
+void QueryLog::put(const std::string& line) const {
   std::fwrite(line.data(), 1, line.size(), file_.get());
   std::fflush(file_.get());
 }

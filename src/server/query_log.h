@@ -14,8 +14,12 @@ class QueryLog {
   explicit QueryLog(const Settings& settings);
 
   void write(const QueryRecord& record) const;
+  void write(const SqlRecord& record) const;
 
  private:
+  bool wants(const engine::Answer& answer) const;
+  void put(const std::string& line) const;
+
   LogLevel level_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };

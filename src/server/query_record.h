@@ -17,6 +17,16 @@ struct QueryRecord {
   size_t rows() const { return answer.rows ? answer.rows->size() : 0; }
 };
 
+/// A request in logical SQL that has ended. Each of its steps was a query too.
+struct SqlRecord {
+  std::string_view user;
+  std::string_view snapshot_id;
+  std::string_view sql;
+  std::string_view plan;  ///< Empty if it could not be planned.
+  const engine::Answer& answer;
+  std::chrono::nanoseconds latency{};
+};
+
 /// By engine::Outcome.
 inline constexpr std::array<std::string_view, 5> kOutcomeNames{"OK", "USER_ERROR", "TIMED_OUT",
                                                                "ABORTED", "SYSTEM_ERROR"};

@@ -61,6 +61,15 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"state", "The file of users and saved queries, if not the first store's",
      [](auto& all, const auto& given) { all.state = path(given); }},
 
+    {"model", "A business model for logical SQL, beside the built-in one",
+     [](auto& all, const auto& given) { all.model = path(given); }},
+    {"postgres_port", "The port for PostgreSQL's clients; 0 for any that is free",
+     [](auto& all, const auto& given) { all.postgres.port = count(given, 0, UINT16_MAX); }},
+    {"postgres_max_connections", "How many of those may be logged in",
+     [](auto& all, const auto& given) { all.postgres.max_connections = count(given, 1, 10'000); }},
+    {"postgres_idle_timeout", "How long one stays connected between messages",
+     [](auto& all, const auto& given) { all.postgres.idle_timeout = duration(given); }},
+
     {"plan_cache.enabled", "Whether plans are reused",
      [](auto& all, const auto& given) { all.service.plan_cache_enabled = flag(given); }},
     {"plan_cache.capacity", "How many plans are kept",
@@ -101,9 +110,8 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"io_threads", "How many threads serve connections and short queries",
      [](auto& all, const auto& given) { all.listener.threads = count(given, 1, kMostThreads); }},
     {"max_connections", "How many connections may be open",
-     [](auto& all, const auto& given) {
-       all.listener.max_connections = count(given, 1, kMillion);
-     }},
+     [](auto& all,
+        const auto& given) { all.listener.max_connections = count(given, 1, kMillion); }},
     {"max_body", "The largest JSON body",
      [](auto& all, const auto& given) { all.max_body = size(given); }},
     {"max_upload", "The largest uploaded archive",

@@ -10,10 +10,18 @@ namespace trawl::server {
 /// What the query log tells; each includes those before it.
 enum class LogLevel : uint8_t { kOff, kErrors, kSummary, kText, kPlan };
 
+struct PostgresSettings {
+  std::optional<size_t> port;  ///< None for no listener; 0 for any that is free.
+  size_t max_connections = 100;
+  std::chrono::nanoseconds idle_timeout = std::chrono::hours(1);
+};
+
 struct Settings {
   http::ListenerSettings listener;
+  PostgresSettings postgres;
   engine::ServiceSettings service;
   std::string state;  ///< The SQLite file, if it is not to be that of the first store.
+  std::string model;  ///< The file that adds to the built-in business model, if any.
   size_t max_body = size_t{4} << 20;
   size_t max_upload = size_t{1} << 30;
   std::optional<LogLevel> log_level;

@@ -30,6 +30,7 @@ StateFile choose_state_file(const Settings& settings, std::span<const Source> so
 
 Site::Site(Settings chosen, const std::vector<Source>& sources, ingest::Options import)
     : settings(std::move(chosen)),
+      model(semantic::read_model(settings.model)),
       state_file(choose_state_file(settings, sources)),
       import_options(std::move(import)),
       log(settings),
@@ -58,6 +59,11 @@ Site::Site(Settings chosen, const std::vector<Source>& sources, ingest::Options 
     if (!source.fixed) changes.add(source.path);
   }
   for (const Network& network : networks.atlas()->networks) updates.resume(network.data);
+}
+
+engine::Dataset Site::dataset(const Snapshot& snapshot, const engine::Rights& rights) {
+  engine::Dataset whole = snapshot.whole();
+  return rights.is_everything() ? whole : service.restrict(whole, rights);
 }
 
 void Site::record(const QueryRecord& query) {

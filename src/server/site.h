@@ -1,5 +1,6 @@
 #pragma once
 
+#include "semantic/model.h"
 #include "server/arrangement.h"
 #include "server/change_watch.h"
 #include "server/logins.h"
@@ -27,7 +28,11 @@ struct Site {
   /// Counts and logs it.
   void record(const QueryRecord& query);
 
+  /// The snapshot as somebody with those rights may see it.
+  engine::Dataset dataset(const Snapshot& snapshot, const engine::Rights& rights);
+
   const Settings settings;
+  const semantic::Model model;
   const StateFile state_file;
   StopSignal stopping;
   ingest::Options import_options;
@@ -45,6 +50,8 @@ struct Site {
   ChangeWatch changes;
   UpdateRunner updates;
   WorkerPool workers;
+  /// For calls in logical SQL, which wait for their jobs and so would use up the workers.
+  WorkerPool sql_runners{settings.service.long_queries_at_once, WorkerPool::Priority::kNormal};
   WorkerPool importer{1, WorkerPool::Priority::kLow};
 };
 

@@ -5,6 +5,7 @@ import http.client
 import json
 import re
 import socket
+import subprocess
 import time
 from collections import namedtuple
 
@@ -62,6 +63,12 @@ class ServerTest(ProgramTest):
     def add_snapshot(self, name, *devices, store="store"):
         self.write(f"{name}/devices.jsonl", "\n".join(map(json.dumps, devices)))
         self.trawl("import", name, "--into", store, "--name", name)
+
+    def make_certificate(self):
+        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+                       "-keyout key.pem -out cert.pem -subj /CN=localhost "
+                       "-addext subjectAltName=DNS:localhost".split(),
+                       cwd=self.folder, check=True, capture_output=True)
 
     def connection(self):
         made = (http.client.HTTPSConnection("localhost", self.port, context=self.tls)

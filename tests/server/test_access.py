@@ -4,7 +4,6 @@ import http.client
 import json
 import re
 import ssl
-import subprocess
 
 from program import ENDLESS, NAMES
 from served import ADMIN, PASSWORD, QUERY, ServerTest, authorization, device
@@ -229,10 +228,7 @@ class TlsTest(ServerTest):
         self.assertIn("in use", self.failure(4, *everywhere, "--behind-proxy"))
 
     def test_calls_over_tls(self):
-        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
-                       "-keyout key.pem -out cert.pem -subj /CN=localhost "
-                       "-addext subjectAltName=DNS:localhost".split(),
-                       cwd=self.folder, check=True, capture_output=True)
+        self.make_certificate()
         options = ("--demo", "--tls-certificate", "cert.pem", "--tls-key")
         self.assertIn("not a PEM", self.failure(4, "serve", "--port", "0", *options, "cert.pem"))
         self.serve(*options, "key.pem")

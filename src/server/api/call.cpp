@@ -150,7 +150,8 @@ void Call::confirm_login() {
   const std::optional<Caller> now = site.logins.recognize(credentials_);
   if (!now) refuse_login();
   const Role& role = now->user->role;
-  if (role.level < user().role.level || role.rights.device_filter != rights().device_filter ||
+  if (role.name != user().role.name || role.level < user().role.level ||
+      role.rights.device_filter != rights().device_filter ||
       role.rights.raw_text != rights().raw_text) {
     throw Rejection(kForbidden, "Your rights changed during this call.");
   }
@@ -176,8 +177,7 @@ void Call::require_whole_network() const {
 }
 
 engine::Dataset Call::dataset(const Snapshot& snapshot) const {
-  engine::Dataset whole = snapshot.whole();
-  return rights().is_everything() ? whole : site.service.restrict(whole, rights());
+  return site.dataset(snapshot, rights());
 }
 
 void Call::reply(const json::value& body, int status) const {

@@ -10,6 +10,10 @@ void run_query(Call& call);
 void profile_query(Call& call);
 void explain_query(Call& call);
 
+// sql_call.cpp
+void run_logical_sql(Call& call);
+void list_subject_areas(Call& call);
+
 // diff_call.cpp
 void diff_query(Call& call);
 

@@ -106,7 +106,7 @@ void start_execution(Call& call) {
   }
   compile(call, submission, snapshot.get());
   check_arrangement(arrangement, submission.row_type());
-  JobLabel label = JobLabel::of(call, *snapshot, submission.query_id);
+  JobLabel label = JobLabel::of(call.rights(), *snapshot, submission.query_id);
   label.is_execution = true;
   label.arrangement = arrangement_json(arrangement);
   reply_with_execution(

@@ -11,8 +11,9 @@ std::string digest_of(const engine::Rights& rights) {
 
 }  // namespace
 
-JobLabel JobLabel::of(const Call& call, const Snapshot& snapshot, const std::string& query_id) {
-  return {snapshot.network_id, snapshot.id, query_id, digest_of(call.rights())};
+JobLabel JobLabel::of(const engine::Rights& rights, const Snapshot& snapshot,
+                      const std::string& query_id) {
+  return {snapshot.network_id, snapshot.id, query_id, digest_of(rights)};
 }
 
 JobLabel JobLabel::of(const engine::JobStatus& job) {

@@ -13,7 +13,8 @@ struct JobLabel {
   bool is_execution = false;
   json::object arrangement;  ///< An execution's `columnFilters` and `sortKeys`.
 
-  static JobLabel of(const Call& call, const Snapshot& snapshot, const std::string& query_id);
+  static JobLabel of(const engine::Rights& rights, const Snapshot& snapshot,
+                     const std::string& query_id);
   static JobLabel of(const engine::JobStatus& job);
 
   std::string text() const;

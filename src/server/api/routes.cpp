@@ -19,6 +19,8 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"POST", "/api/nqe/profile", kViewers, kWorker, profile_query},
     {"POST", "/api/nqe/explain", kViewers, kWorker, explain_query},
     {"POST", "/api/nqe-diffs/{before}/{after}", kViewers, kWorker, diff_query},
+    {"POST", "/api/sql", kViewers, kQuick, run_logical_sql},
+    {"GET", "/api/sql/subject-areas", kViewers, kWorker, list_subject_areas},
 
     {"POST", "/api/networks/{networkId}/nqe-executions", kViewers, kWorker, start_execution},
     {"GET", "/api/networks/{networkId}/nqe-executions/{key}", kViewers, kQuick, get_execution},

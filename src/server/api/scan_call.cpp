@@ -121,7 +121,7 @@ void scan(Call& call) {
   engine::require_same_tables(*query.query, data);
   const std::string key =
       submit(call, submission, snapshot,
-             {.label = JobLabel::of(call, *snapshot, submission.query_id).text(),
+             {.label = JobLabel::of(call.rights(), *snapshot, submission.query_id).text(),
               .on_done = report_failure,
               .work = Streaming{query, data, snapshot, std::move(options), pipe,
                                 *media_type != http::kJson}})

@@ -184,7 +184,7 @@ void run(Call& call, const Submission& submission, const SnapshotRef& snapshot,
     require_rows(*job.answer, *job.query, snapshot->id);
     then(*job.answer);
   };
-  const std::string label = JobLabel::of(call, *snapshot, submission.query_id).text();
+  const std::string label = JobLabel::of(call.rights(), *snapshot, submission.query_id).text();
   const std::string key =
       submit(call, submission, snapshot, {.label = label, .on_done = finish}).key;
   call.exchange().on_abandon([&service = call.site.service, key] { service.abort(key); });

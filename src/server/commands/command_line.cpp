@@ -88,6 +88,8 @@ class CommandLine {
                                               {"--tls-certificate", "FILE", "tls.certificate"},
                                               {"--tls-key", "FILE", "tls.key"},
                                               {"--state", "FILE", "state"},
+                                              {"--model", "FILE", "model"},
+                                              {"--postgres-port", "N", "postgres_port"},
                                               {"--threads", "N", "single_query_threads"},
                                               {"--memory", "SIZE", "query_memory"},
                                               {"--timeout", "DURATION", "long_timeout"}}) {

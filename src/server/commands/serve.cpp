@@ -9,6 +9,7 @@
 #include "cli/signals.h"
 #include "server/api/call.h"
 #include "server/commands/commands.h"
+#include "server/postgres/listener.h"
 
 namespace trawl::server {
 namespace {
@@ -99,12 +100,18 @@ void serve_command(const Arguments& arguments) {
   raise_process_limits();
   const Settings settings = read_settings(arguments);
   http::Listener listener(settings.listener);
+  std::optional<postgres::Listener> sql_listener;
+  if (settings.postgres.port) sql_listener.emplace(listener, *settings.postgres.port);
   const cli::Settings& common = arguments.common;
   Site site(settings, open_sources(arguments),
             {.os = common.os, .inventory = common.inventory, .cves = common.cve_files});
   describe(site);
   set_up_admin(site);
   const StopSignal& interrupted = cli::defer_interruption();
+  if (sql_listener) {
+    cli::print_remark("Taking logical SQL at " + sql_listener->url());
+    sql_listener->start(site);
+  }
   cli::print_remark("Listening on " + listener.url());
   listener.start(
       [&site](const std::shared_ptr<http::Exchange>& exchange) {

@@ -147,6 +147,9 @@ class Listener::Parts {
                        local.address().is_v6() ? '[' + host + ']' : host, local.port());
   }
 
+  std::string address() const { return acceptor_.local_endpoint().address().to_string(); }
+  ssl_ctx_st* tls() { return context_.tls ? context_.tls->native_handle() : nullptr; }
+
   void start(Handler handler, Traffic& traffic) {
     context_.handler = std::move(handler);
     context_.traffic = &traffic;
@@ -188,6 +191,8 @@ Listener::Listener(const ListenerSettings& settings) : parts_(std::make_unique<P
 Listener::~Listener() = default;
 
 std::string Listener::url() const { return parts_->url(); }
+std::string Listener::address() const { return parts_->address(); }
+ssl_ctx_st* Listener::tls() const { return parts_->tls(); }
 void Listener::start(Handler handler, Traffic& traffic) {
   parts_->start(std::move(handler), traffic);
 }

@@ -6,6 +6,8 @@
 
 #include "server/http/message.h"
 
+struct ssl_ctx_st;
+
 namespace trawl::server::http {
 
 inline constexpr size_t kMostHeaderBytes = size_t{16} << 10;
@@ -41,6 +43,10 @@ class Listener {
 
   /// As in `http://127.0.0.1:8420`.
   std::string url() const;
+
+  // For another protocol to share.
+  std::string address() const;
+  ssl_ctx_st* tls() const;  ///< Null if it has none.
 
   /// `traffic` must outlive this.
   void start(Handler handler, Traffic& traffic);
