@@ -68,10 +68,11 @@ ExitStatus sql_command(const Settings& settings) {
           },
       .dataset =
           [&](size_t index, const engine::Query& query) {
-            return workspace.dataset(index + 1 == snapshots.size()
-                                         ? current
-                                         : store::Store(workspace.store()).open(snapshots[index].name),
-                                     query);
+            return workspace.dataset(
+                index + 1 == snapshots.size()
+                    ? current
+                    : store::Store(workspace.store()).open(snapshots[index].name),
+                query);
           },
       .role = settings.role};
   try {

@@ -67,7 +67,8 @@ Operand shift_day(Operand day, Period working, std::span<const Shift> shifts,
   std::string text =
       working < kDay ? fmt::format("startOf({}, {})", day.text, kMonthsIn[working]) : day.text;
   for (size_t i = 0; i < shifts.size(); ++i) {
-    qualifiers += fmt::format("  foreach {}_{} in {}\n", name, i, later_days(text, working, shifts[i]));
+    qualifiers +=
+        fmt::format("  foreach {}_{} in {}\n", name, i, later_days(text, working, shifts[i]));
     text = fmt::format("{}_{}", name, i);
   }
   return {kDate, text};

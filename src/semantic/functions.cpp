@@ -7,7 +7,6 @@
 #include <cctype>
 #include <numeric>
 
-
 namespace trawl::semantic {
 namespace {
 
@@ -96,7 +95,8 @@ Operand comparison(Call& call) {
 Operand between(Call& call) {
   call.unify_all();
   const std::vector<Operand>& args = call.args;
-  return connect(std::array{compare(args[0], ">=", args[1]), compare(args[0], "<=", args[2])}, true);
+  return connect(std::array{compare(args[0], ">=", args[1]), compare(args[0], "<=", args[2])},
+                 true);
 }
 
 Operand one_of(Call& call) {
@@ -141,8 +141,8 @@ Operand like(Call& call) {
 Operand within_subnet(Call& call) {
   const size_t inner = call.expr.calls("<<=") ? 0 : 1;
   const std::optional<Expr>& literal = call.args[inner].literal;
-  const bool is_address = literal ? literal->text.find('/') == std::string::npos
-                                  : call.args[inner].type == kIpAddress;
+  const bool is_address =
+      literal ? literal->text.find('/') == std::string::npos : call.args[inner].type == kIpAddress;
   return compare(call.as(inner, is_address ? kIpAddress : kIpSubnet), "in",
                  call.as(1 - inner, kIpSubnet));
 }
@@ -235,11 +235,11 @@ Operand concatenate(Call& call) {
 
 Operand cast(Call& call) {
   static constexpr std::pair<std::string_view, TypeKind> kTypes[] = {
-      {"int2", kInteger},  {"int4", kInteger},      {"int8", kInteger},
-      {"float4", kFloat},  {"float8", kFloat},      {"numeric", kFloat},
-      {"text", kString},   {"varchar", kString},    {"bpchar", kString},
-      {"bool", kBool},     {"date", kDate},         {"timestamp", kTimestamp},
-      {"inet", kIpAddress}, {"cidr", kIpSubnet},    {"timestamptz", kTimestamp},
+      {"int2", kInteger},      {"int4", kInteger},   {"int8", kInteger},
+      {"float4", kFloat},      {"float8", kFloat},   {"numeric", kFloat},
+      {"text", kString},       {"varchar", kString}, {"bpchar", kString},
+      {"bool", kBool},         {"date", kDate},      {"timestamp", kTimestamp},
+      {"inet", kIpAddress},    {"cidr", kIpSubnet},  {"timestamptz", kTimestamp},
       {"macaddr", kMacAddress}};
   const std::string& name = call.expr.args.back().text;
   const auto* named = std::ranges::find(kTypes, name, [](const auto& each) { return each.first; });
@@ -268,22 +268,38 @@ struct Function {
 constexpr size_t kAny = SIZE_MAX;
 
 constexpr Function kFunctions[] = {
-    {"and", 2, kAny, and_or},      {"or", 2, kAny, and_or},
-    {"not", 1, 1, negate},         {"=", 2, 2, comparison},
-    {"<>", 2, 2, comparison},      {"<", 2, 2, comparison},
-    {"<=", 2, 2, comparison},      {">", 2, 2, comparison},
-    {">=", 2, 2, comparison},      {"between", 3, 3, between},
-    {"in", 2, kAny, one_of},       {"is null", 1, 1, is_null},
-    {"like", 2, 2, like},          {"ilike", 2, 2, like},
-    {"<<=", 2, 2, within_subnet},  {">>=", 2, 2, within_subnet},
-    {"case", 3, kAny, choose},     {"case of", 4, kAny, choose},
-    {"coalesce", 1, kAny, coalesce}, {"nullif", 2, 2, null_if},
-    {"+", 1, 2, arithmetic},       {"-", 1, 2, arithmetic},
-    {"*", 2, 2, arithmetic},       {"/", 2, 2, divide},
-    {"%", 2, 2, divide},           {"abs", 1, 1, of_number},
-    {"floor", 1, 1, of_number},    {"ceil", 1, 1, of_number},
-    {"round", 1, 1, of_number},    {"bin", 2, 2, bin},
-    {"||", 2, 2, concatenate},     {"cast", 2, 2, cast},
+    {"and", 2, kAny, and_or},
+    {"or", 2, kAny, and_or},
+    {"not", 1, 1, negate},
+    {"=", 2, 2, comparison},
+    {"<>", 2, 2, comparison},
+    {"<", 2, 2, comparison},
+    {"<=", 2, 2, comparison},
+    {">", 2, 2, comparison},
+    {">=", 2, 2, comparison},
+    {"between", 3, 3, between},
+    {"in", 2, kAny, one_of},
+    {"is null", 1, 1, is_null},
+    {"like", 2, 2, like},
+    {"ilike", 2, 2, like},
+    {"<<=", 2, 2, within_subnet},
+    {">>=", 2, 2, within_subnet},
+    {"case", 3, kAny, choose},
+    {"case of", 4, kAny, choose},
+    {"coalesce", 1, kAny, coalesce},
+    {"nullif", 2, 2, null_if},
+    {"+", 1, 2, arithmetic},
+    {"-", 1, 2, arithmetic},
+    {"*", 2, 2, arithmetic},
+    {"/", 2, 2, divide},
+    {"%", 2, 2, divide},
+    {"abs", 1, 1, of_number},
+    {"floor", 1, 1, of_number},
+    {"ceil", 1, 1, of_number},
+    {"round", 1, 1, of_number},
+    {"bin", 2, 2, bin},
+    {"||", 2, 2, concatenate},
+    {"cast", 2, 2, cast},
     {"is not distinct from", 2, 2, is_same},
 };
 

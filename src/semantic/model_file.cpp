@@ -16,7 +16,8 @@ constexpr size_t kLargestFile = size_t{4} << 20;
 using Node = toml::node;
 using Entries = std::vector<std::pair<std::string, const Node*>>;
 
-/// Adds what one file declares to a model. A name that the model has already is hidden from then on.
+/// Adds what one file declares to a model. A name that the model has already is hidden from then
+/// on.
 class ModelReader {
  public:
   ModelReader(Model& model, std::string path) : model_(model), path_(std::move(path)) {}
@@ -43,7 +44,8 @@ class ModelReader {
     for (size_t table = first_table_; const Node* node : logical) {
       for (const Node* source : items(*node, "sources")) add_source(table, *source);
       for (const auto& [name, formula] : entries(*node, "derived")) {
-        add_column(*formula, table, name, {.kind = Column::Kind::kDerived, .formula = logical_expression(*formula)});
+        add_column(*formula, table, name,
+                   {.kind = Column::Kind::kDerived, .formula = logical_expression(*formula)});
       }
       ++table;
     }
@@ -74,8 +76,8 @@ class ModelReader {
   void allow(const Node& table, std::initializer_list<std::string_view> keys) const {
     for (const auto& [key, node] : entries(table)) {
       if (std::ranges::count(keys, key) > 0) continue;
-      fail(node->source(), fmt::format("`{}` means nothing here; the keys are {}", key,
-                                       fmt::join(keys, ", ")));
+      fail(node->source(),
+           fmt::format("`{}` means nothing here; the keys are {}", key, fmt::join(keys, ", ")));
     }
   }
 
@@ -160,11 +162,10 @@ class ModelReader {
     const Node* declarations = find(node, "declarations");
     if ((source == nullptr) == (find(node, "query") == nullptr))
       fail(node.source(), "give either `query` or `source`");
-    model_.physical.push_back(
-        {name, declarations != nullptr ? text(*declarations) + '\n' : "",
-         source != nullptr ? rows_of_extension(text(*source))
-                           : '(' + text(need(node, "query")) + "\n  )",
-         place(node.source())});
+    model_.physical.push_back({name, declarations != nullptr ? text(*declarations) + '\n' : "",
+                               source != nullptr ? rows_of_extension(text(*source))
+                                                 : '(' + text(need(node, "query")) + "\n  )",
+                               place(node.source())});
   }
 
   // The logical layer.
@@ -201,7 +202,8 @@ class ModelReader {
     if (const Node* calendar = find(node, "calendar"); calendar && calendar->value_or(false)) {
       allow(node, {"calendar"});
       model_.tables[table].is_calendar = true;
-      for (const auto& [level, size] : {std::pair("Year", 1), {"Quarter", 4}, {"Month", 12}, {"Day", 365}, {"Snapshot", 1000}})
+      for (const auto& [level, size] :
+           {std::pair("Year", 1), {"Quarter", 4}, {"Month", 12}, {"Day", 365}, {"Snapshot", 1000}})
         add_level(node, table, level, size);
       return;
     }

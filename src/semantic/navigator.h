@@ -30,6 +30,7 @@ struct Branch {
 std::vector<Branch> navigate(const Model& model, const Request& request);
 
 /// The finest level of a calendar that `exprs` mention.
-std::optional<Period> finest_period(const Model& model, size_t calendar, std::span<const Expr> exprs);
+std::optional<Period> finest_period(const Model& model, size_t calendar,
+                                    std::span<const Expr> exprs);
 
 }  // namespace trawl::semantic

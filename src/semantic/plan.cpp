@@ -73,7 +73,8 @@ class Stitcher {
     for (size_t i = 0; i < branches_.size(); ++i) {
       std::string filter;
       if (branches_[i].shifts.empty()) {
-        periods.push_back(fmt::format("(foreach total in totals{} select {})", i, record_of("k", period)));
+        periods.push_back(
+            fmt::format("(foreach total in totals{} select {})", i, record_of("k", period)));
       } else {
         filter = fmt::format(" where {} in {}", record_of("k", period), fmt::join(periods, " + "));
       }
@@ -91,20 +92,22 @@ class Stitcher {
     for (size_t i = 0; i < branches_.size(); ++i) {
       if (!is_alone) {
         text += fmt::format(
-            "  let part{0} = the(foreach total in totals{0} where total.key == key select total)\n", i);
+            "  let part{0} = the(foreach total in totals{0} where total.key == key select total)\n",
+            i);
       }
       for (const size_t index : branches_[i].measures) {
         const Rule rule = model_.columns[request_.measures[index].column].rule;
         const bool is_zero_for_none =
             request_.keys.empty() && (rule == Rule::kCount || rule == Rule::kCountDistinct);
         columns += is_zero_for_none
-                       ? fmt::format(", m{1}: if isPresent(part{0}) then part{0}.m{1} else {2}", i, index,
-                                     measure_types_[index] == TypeKind::kFloat ? "0.0" : "0")
+                       ? fmt::format(", m{1}: if isPresent(part{0}) then part{0}.m{1} else {2}", i,
+                                     index, measure_types_[index] == TypeKind::kFloat ? "0.0" : "0")
                        : fmt::format(", m{1}: part{0}?.m{1}", i, index);
       }
     }
     declare("joined", fmt::format("{}  select {{key{}}}", text, columns));
-    declare("kept", fmt::format("\n  foreach row in joined\n{}  select row", where(request_.having)));
+    declare("kept",
+            fmt::format("\n  foreach row in joined\n{}  select row", where(request_.having)));
   }
 
   std::string where(std::span<const Expr> conditions) {
@@ -135,8 +138,10 @@ class Stitcher {
     std::vector<std::string> values;
     std::string order;
     for (const Expr& arg : rank.args) {
-      if (arg.has([](const Expr& part) { return part.is_rank(); })) refuse(arg, "ranks do not nest");
-      if (arg.is_order_term()) order += ", " + order_by(arg, fmt::format("value.v{}", values.size()));
+      if (arg.has([](const Expr& part) { return part.is_rank(); }))
+        refuse(arg, "ranks do not nest");
+      if (arg.is_order_term())
+        order += ", " + order_by(arg, fmt::format("value.v{}", values.size()));
       (arg.is_order_term() ? values : within)
           .push_back(translate(arg.is_order_term() ? arg.args[0] : arg, scope_).value());
     }
@@ -170,8 +175,9 @@ rank{0}(row) = 1 +
     for (const Expr& expr : exprs) {
       const Operand value = translate(expr, scope_);
       if (values.size() < request_.items.size()) {
-        plan_.columns.push_back({request_.items[values.size()].name,
-                                 value.type == TypeKind::kNothing ? TypeKind::kString : value.type});
+        plan_.columns.push_back(
+            {request_.items[values.size()].name,
+             value.type == TypeKind::kNothing ? TypeKind::kString : value.type});
       }
       values.push_back(value.value());
     }
@@ -195,9 +201,10 @@ rank{0}(row) = 1 +
         terms.push_back(fmt::format("!isPresent({0}), {0}", field(item.expr)));
     }
     if (terms.empty()) terms.emplace_back("row");
-    declare("page", fmt::format("\n  foreach row in computed select row\n  order by {}{}",
-                                fmt::join(terms, ", "),
-                                request_.limit ? fmt::format(" limit {}", *request_.limit + request_.offset) : ""));
+    declare("page",
+            fmt::format(
+                "\n  foreach row in computed select row\n  order by {}{}", fmt::join(terms, ", "),
+                request_.limit ? fmt::format(" limit {}", *request_.limit + request_.offset) : ""));
     const std::string loop =
         request_.offset == 0
             ? "row in page"

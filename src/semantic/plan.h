@@ -18,8 +18,8 @@ struct Step {
   std::string text;
   std::string source;  ///< The physical table; empty if it reads other steps.
   std::string place;   ///< Of the source, in the model's file.
-  /// If set, it runs on each snapshot that the column `snapshot` of that step names, in place of the
-  /// current one. Its rows then get such a column too.
+  /// If set, it runs on each snapshot that the column `snapshot` of that step names, in place of
+  /// the current one. Its rows then get such a column too.
   std::optional<size_t> periods;
 };
 

@@ -97,8 +97,8 @@ class Binder {
     const size_t dot = name.find('.');
     if (!found.empty() || dot == name.npos || area_ == nullptr) return found;
     const std::string_view first = name.substr(0, dot);
-    const bool is_qualifier = same_name(first, area_->name) ||
-                              same_name(first, select_.from_alias) || first == "public";
+    const bool is_qualifier =
+        same_name(first, area_->name) || same_name(first, select_.from_alias) || first == "public";
     return is_qualifier ? matches(name.substr(dot + 1)) : found;
   }
 
@@ -112,7 +112,8 @@ class Binder {
     }
     syntax::NearestName nearest(name.text);
     for (const SubjectArea::Item* item : visible_) nearest.consider(item->full_name());
-    refuse(name, with_advice(fmt::format("{} has no column `{}`", area_->name, name.text), nearest));
+    refuse(name,
+           with_advice(fmt::format("{} has no column `{}`", area_->name, name.text), nearest));
   }
 
   Expr column(ColumnId id, size_t at, const std::vector<Shift>& shifts = {}) {
@@ -212,7 +213,9 @@ class Binder {
     for (const Select::Item& item : select_.items) {
       if (expr.kind == Kind::kName && same_name(item.alias, expr.text)) return resolve(item.expr);
     }
-    const auto is_named = [&](const Request::Item& item) { return same_name(item.name, expr.text); };
+    const auto is_named = [&](const Request::Item& item) {
+      return same_name(item.name, expr.text);
+    };
     const bool names_one = expr.kind == Kind::kName && std::ranges::count_if(items, is_named) == 1;
     return names_one ? std::ranges::find_if(items, is_named)->expr : resolve(expr);
   }

@@ -36,8 +36,9 @@ Operand SourceQuery::in_row(const Expr& expr, const std::function<Operand(Operan
       if (same_name(field.name, name.text)) return read_field("row", field);
       names.push_back(field.name);
     }
-    refuse(name, fmt::format("`{}` has no column `{}`; it has {}",
-                             model_.physical[source_.table].name, name.text, fmt::join(names, ", ")));
+    refuse(name,
+           fmt::format("`{}` has no column `{}`; it has {}", model_.physical[source_.table].name,
+                       name.text, fmt::join(names, ", ")));
   };
   try {
     return finish(translate(expr, fields));
@@ -70,11 +71,10 @@ Operand SourceQuery::add_key(const Operand& key) {
 std::string SourceQuery::add_aggregate(std::string_view function, const Operand& value,
                                        bool distinct) {
   const std::string filter = value.guards.empty() ? "" : " where " + value.is_present();
-  const std::string text =
-      function == "length" && !distinct && filter.empty()
-          ? "length(rows)"
-          : fmt::format("{}(foreach row in rows{} select {}{})", function, filter,
-                        distinct ? "distinct " : "", value.text);
+  const std::string text = function == "length" && !distinct && filter.empty()
+                               ? "length(rows)"
+                               : fmt::format("{}(foreach row in rows{} select {}{})", function,
+                                             filter, distinct ? "distinct " : "", value.text);
   return fmt::format("row.a{}", place_in(aggregates_, text));
 }
 
@@ -101,10 +101,11 @@ Step SourceQuery::aggregation(std::string purpose) const {
 
 Step SourceQuery::lookup(ColumnId key, ColumnId value) const {
   const Operand from = column(key);
-  return step(fmt::format("the one {} of each {}", model_.columns[value].name, model_.columns[key].name),
-              "@primaryKey(key)\n",
-              fmt::format("where {}\nselect distinct {{key: {}, value: {}}}\n", from.is_present(),
-                          from.text, column(value).value()));
+  return step(
+      fmt::format("the one {} of each {}", model_.columns[value].name, model_.columns[key].name),
+      "@primaryKey(key)\n",
+      fmt::format("where {}\nselect distinct {{key: {}, value: {}}}\n", from.is_present(),
+                  from.text, column(value).value()));
 }
 
 std::string record_of(std::string_view prefix, std::span<const std::string> values) {

@@ -19,8 +19,8 @@ class SourceQuery {
   /// Groups by it, and gives it in the `row` of the step.
   Operand add_key(const Operand& key);
 
-  /// `function` is `sum`, `length`, `min` or `max`, over the values that are not null. Gives the field
-  /// in the `row` of the step.
+  /// `function` is `sum`, `length`, `min` or `max`, over the values that are not null. Gives the
+  /// field in the `row` of the step.
   std::string add_aggregate(std::string_view function, const Operand& value, bool distinct = false);
 
   Step aggregation(std::string purpose) const;

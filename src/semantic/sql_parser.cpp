@@ -92,7 +92,8 @@ class TreeReader {
     if (!range || select.from) fail("FROM takes one subject area; the model knows the joins");
     move_to(*range);
     select.from = leaf(Kind::kName, text_of(*range, "relname"));
-    if (const auto alias = member(*range, "alias")) select.from_alias = text_of(*alias, "aliasname");
+    if (const auto alias = member(*range, "alias"))
+      select.from_alias = text_of(*alias, "aliasname");
   }
 
   static void add_conjuncts(Expr condition, Select& select) {
@@ -184,7 +185,8 @@ class TreeReader {
       if (sql_.compare(first, 2, "--") == 0 || sql_.compare(first, 2, "/*") == 0)
         fail("a comment cannot stand between a number and its sign");
     }
-    const std::string digits = sql_.substr(first, sql_.find_first_not_of("0123456789", first) - first);
+    const std::string digits =
+        sql_.substr(first, sql_.find_first_not_of("0123456789", first) - first);
     return std::to_string(-std::stoll(digits));
   }
 

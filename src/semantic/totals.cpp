@@ -29,7 +29,8 @@ class BranchPlanner {
     std::string filters;
     for (const Expr& filter : request_.filters) {
       if (is_at_source(filter)) {
-        query_.add_filter(translate_condition(filter, scope([&](ColumnId id) { return query_.column(id); })));
+        query_.add_filter(
+            translate_condition(filter, scope([&](ColumnId id) { return query_.column(id); })));
       } else {
         filters += "  where " + translate_condition(filter, after_source()) + '\n';
       }
@@ -53,18 +54,20 @@ class BranchPlanner {
     }
     Step step = query_.aggregation(purpose());
     step.periods = periods_;
-    totals.rows = fmt::format("\n  foreach row in {}\n{}{}  group row as rows by {} as key\n  select {{key{}}}",
-                              rows_of(add_step(std::move(step))), qualifiers_, filters,
-                              record_of("k", keys), columns);
+    totals.rows = fmt::format(
+        "\n  foreach row in {}\n{}{}  group row as rows by {} as key\n  select {{key{}}}",
+        rows_of(add_step(std::move(step))), qualifiers_, filters, record_of("k", keys), columns);
     return totals;
   }
 
  private:
   size_t add_step(Step step) {
-    const size_t index = std::ranges::find_if(plan_.steps, [&](const Step& other) {
-                           return other.text == step.text && other.periods == step.periods;
-                         }) -
-                         plan_.steps.begin();
+    const size_t index =
+        std::ranges::find_if(plan_.steps,
+                             [&](const Step& other) {
+                               return other.text == step.text && other.periods == step.periods;
+                             }) -
+        plan_.steps.begin();
     step.name = fmt::format("step{}", index + 1);
     if (index == plan_.steps.size()) plan_.steps.push_back(std::move(step));
     return index;
@@ -102,7 +105,8 @@ class BranchPlanner {
 
   Operand attribute(ColumnId id) {
     const Column& column = model_.columns[id];
-    if (model_.is_in_calendar(id)) return moment(column.table).column(static_cast<Period>(column.level));
+    if (model_.is_in_calendar(id))
+      return moment(column.table).column(static_cast<Period>(column.level));
     const Path path = *find_path(model_, source_, id);
     Operand key = query_.add_key(query_.column(*path.through));
     if (path.lookup == nullptr) return key;
@@ -114,8 +118,9 @@ class BranchPlanner {
                               path.lookup->place));
     }
     const std::string name = fmt::format("found{}", id);
-    qualifiers_ += fmt::format("  let {} = the(foreach entry in {} where entry.key == {} select entry.value)\n",
-                               name, rows_of(add_step(dimension.lookup(*path.through, id))), key.text);
+    qualifiers_ += fmt::format(
+        "  let {} = the(foreach entry in {} where entry.key == {} select entry.value)\n", name,
+        rows_of(add_step(dimension.lookup(*path.through, id))), key.text);
     return Operand::nullable(dimension.column(id).type, name);
   }
 
@@ -157,7 +162,8 @@ class BranchPlanner {
     Moment seen{{kDate, "taken.day"}, {kString, "taken.name"}};
     int64_t ago = 0;
     for (const Shift& shift : shifts) {
-      if (!shift.ago) throw Mistake("what snapshots hold is a state, which TODATE cannot add up", 0);
+      if (!shift.ago)
+        throw Mistake("what snapshots hold is a state, which TODATE cannot add up", 0);
       ago += *shift.ago;
     }
     const Period working =
@@ -165,7 +171,8 @@ class BranchPlanner {
     if (working != kSnapshot) {
       seen.day = shift_day(seen.day, working, shifts, "day", text);
     } else if (ago != 0) {
-      text += fmt::format("foreach later in {}\nwhere later.snapshot == taken.snapshot + {}\n", snapshots, ago);
+      text += fmt::format("foreach later in {}\nwhere later.snapshot == taken.snapshot + {}\n",
+                          snapshots, ago);
       seen = {{kDate, "later.day"}, {kString, "later.name"}};
     }
     const Scope columns = scope(

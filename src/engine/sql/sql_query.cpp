@@ -118,7 +118,8 @@ class SqlQuery::Run {
         inputs_.add(step.name, periods[i]->row_type(), {{periods[i]}});
         continue;
       }
-      for (const int64_t number : step.periods ? numbers_in(*periods[*step.periods]) : std::vector<int64_t>{0}) {
+      for (const int64_t number :
+           step.periods ? numbers_in(*periods[*step.periods]) : std::vector<int64_t>{0}) {
         tasks.push_back({query_.queries_[i], step.periods ? chronology_[number] : current(),
                          fmt::format("reading {} from `{}`", step.purpose, step.source)});
         owners.emplace_back(i, number);
@@ -156,7 +157,8 @@ class SqlQuery::Run {
 
   /// A snapshot's time is when its last device was collected, or else when it was imported.
   void list_snapshots() {
-    const auto query = query_.compile({.name = "time", .text = std::string(kTimeOfSnapshot)}, "time");
+    const auto query =
+        query_.compile({.name = "time", .text = std::string(kTimeOfSnapshot)}, "time");
     std::vector<Batch::Task> tasks;
     for (size_t i = 0; i <= current(); ++i) tasks.push_back({query, i, "dating a snapshot"});
     std::vector<std::pair<int64_t, size_t>> times;
@@ -183,9 +185,9 @@ class SqlQuery::Run {
   }
 
   Rows run_on_inputs(const semantic::Step& step) {
-    const auto query = require_compiled(
-        std::make_shared<const Query>(Query::prepare(text_of(step), {.catalog = inputs_.catalog()})),
-        "this request cannot be run");
+    const auto query = require_compiled(std::make_shared<const Query>(Query::prepare(
+                                            text_of(step), {.catalog = inputs_.catalog()})),
+                                        "this request cannot be run");
     const Dataset base = access_.dataset(current(), *query_.compile({"base", "[{all: true}]"}, ""));
     const Batch::Task task{query, current(), "computing " + step.purpose, inputs_.over(base)};
     return Batch(service_, access_).run({&task, 1})[0].rows;
@@ -206,7 +208,8 @@ SqlQuery::SqlQuery(const semantic::Model& model, std::string sql, SqlAccess acce
   std::map<const semantic::PhysicalTable*, std::shared_ptr<const Query>> tables;
   const auto type_of_table = [&](const semantic::PhysicalTable& table) {
     std::shared_ptr<const Query>& query = tables[&table];
-    if (query == nullptr) query = compile({table.name, table.declarations + table.rows}, table.place);
+    if (query == nullptr)
+      query = compile({table.name, table.declarations + table.rows}, table.place);
     return row_type_of(*query);
   };
   plan_ = semantic::plan_request(model, semantic::parse_select(sql_, parameters), access_.role,

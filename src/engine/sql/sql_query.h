@@ -29,7 +29,8 @@ struct SqlAccess {
 /// A request in logical SQL (docs/sql.md), as the NQE queries that answer it.
 class SqlQuery {
  public:
-  /// Reads no data. Throws a semantic::Mistake, or an Error of kind kUsage if the model is to blame.
+  /// Reads no data. Throws a semantic::Mistake, or an Error of kind kUsage if the model is to
+  /// blame.
   SqlQuery(const semantic::Model& model, std::string sql, SqlAccess access,
            semantic::Parameters parameters = {});
 
@@ -40,8 +41,8 @@ class SqlQuery {
   /// kRun if a step fails, kCancelled if it is aborted.
   std::shared_ptr<const output::Table> run(Service& service);
 
-  /// The request, and each step with its source and its NQE; after `run`, with what the result cache
-  /// did for it too.
+  /// The request, and each step with its source and its NQE; after `run`, with what the result
+  /// cache did for it too.
   std::string explain() const;
 
   /// Of the last run: the least that the result cache did for a step which reads a source.
