@@ -91,7 +91,7 @@ Operand Operand::nullable(TypeKind type, const std::string& text) {
 }
 
 std::string Operand::value() const {
-  const std::string null = fmt::format("(null : {})", name_of(type == kNothing ? kString : type));
+  std::string null = fmt::format("(null : {})", name_of(type == kNothing ? kString : type));
   if (type == kNothing) return null;
   if (guards.empty() || guards == nullable(type, text).guards) return text;
   return fmt::format("(if {} then {} else {})", is_present(), text, null);

@@ -16,7 +16,7 @@ namespace {
 std::string order_by(const Expr& term, const std::string& value) {
   const bool descends = term.calls("desc");
   const bool nulls_first = term.args[1].text == "true";
-  const std::string key = value + (descends ? " desc" : "");
+  std::string key = value + (descends ? " desc" : "");
   if (descends != nulls_first) return key;
   return fmt::format("{}isPresent({}), {}", descends ? "" : "!", value, key);
 }
@@ -165,6 +165,7 @@ rank{0}(row) = 1 +
   /// Declares the columns, then what else is sorted by. Returns their expressions.
   std::vector<Expr> computed() {
     std::vector<Expr> exprs;
+    exprs.reserve(request_.items.size() + request_.order_by.size());
     for (const Request::Item& item : request_.items) exprs.push_back(item.expr);
     for (const Expr& term : request_.order_by) {
       if (std::ranges::count(exprs, term.args[0]) > 0) continue;
@@ -194,6 +195,7 @@ rank{0}(row) = 1 +
     };
     std::vector<std::string> terms;
     std::vector<std::string> columns;
+    terms.reserve(request_.order_by.size() + request_.items.size());
     for (const Expr& term : request_.order_by) terms.push_back(order_by(term, field(term.args[0])));
     for (const Request::Item& item : request_.items) {
       columns.push_back(json_string(item.name) + ": " + field(item.expr));

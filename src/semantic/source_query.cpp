@@ -54,8 +54,10 @@ Operand SourceQuery::column(ColumnId id) const {
     if (value.type == TypeKind::kNothing) value = coerce(value, TypeKind::kString, expr);
     value.literal.reset();
     if (model_.is_in_calendar(id)) return day_of(value, static_cast<Period>(column.level), expr);
-    const bool is_added = column.kind == Column::Kind::kMeasure &&
-                          (column.rule == Rule::kSum || column.rule == Rule::kAverage);
+    // Filters then test what is grouped by, so that the result cache can apply them to groups.
+    if (column.kind == Column::Kind::kAttribute)
+      return Operand::nullable(value.type, value.value());
+    const bool is_added = column.rule == Rule::kSum || column.rule == Rule::kAverage;
     return is_added && !is_number(value.type) ? coerce(value, TypeKind::kFloat, expr) : value;
   });
 }

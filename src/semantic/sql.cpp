@@ -29,6 +29,7 @@ std::string to_string(const Expr& expr) {
     return call.kind == Expr::Kind::kCall && std::ispunct(static_cast<uint8_t>(call.text[0])) != 0;
   };
   std::vector<std::string> args;
+  args.reserve(expr.args.size());
   for (const Expr& arg : expr.args)
     args.push_back(is_symbol(expr) && is_symbol(arg) ? '(' + to_string(arg) + ')' : to_string(arg));
   if (!is_symbol(expr)) return fmt::format("{}({})", expr.text, fmt::join(args, ", "));

@@ -77,6 +77,7 @@ class BranchPlanner {
 
   std::string purpose() const {
     std::vector<std::string_view> names;
+    names.reserve(branch_.measures.size());
     for (const size_t index : branch_.measures)
       names.push_back(model_.columns[request_.measures[index].column].name);
     return names.empty() ? "the members" : fmt::to_string(fmt::join(names, ", "));

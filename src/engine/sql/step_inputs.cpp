@@ -25,6 +25,7 @@ Word list_of(std::span<const StepInputs::Part> parts, size_t width, Arena& arena
 
 void StepInputs::add(std::string name, TypeRef row_type, std::vector<Part> parts, bool numbered) {
   std::vector<Field> fields;
+  fields.reserve(row_type->fields.size() + 1);
   for (const Field& field : row_type->fields) fields.push_back({field.name, field.type, true});
   if (numbered) fields.push_back({"snapshot", scalar_type(TypeKind::kInteger)});
   const auto types = std::make_shared<TypePool>();
