@@ -167,6 +167,9 @@ class PsqlTest(SqlTest):
         self.assertEqual([line.split("|")[0] for line in self.psql(r"\l", r"\dn", r"\df")],
                          ["store", "public"])
         self.assertEqual(len(self.psql(r"\d+ Stock", r"\dt+")), 5)
+        self.assertEqual(self.psql("SELECT -3, - 4, -(5), 0 FROM pg_roles",
+                                   "SELECT count(*) FROM pg_catalog.sqlite_master"),
+                         ["-3|-4|-5|0", "0"])
         self.assertIn("no column", self.psql("SELECT nonsense FROM pg_class", fails=True))
         self.assertIn("no `load_extension`", self.psql("SELECT load_extension('x')", fails=True))
 

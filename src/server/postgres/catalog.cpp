@@ -119,7 +119,9 @@ class Catalog {
   }
 
   SqlColumns columns_of(const std::string& table) const {
-    const Query query = prepare("SELECT name, type FROM pragma_table_info(?1)", {table});
+    const Query query = prepare(
+        "SELECT name, type FROM pragma_table_info(?1) WHERE ?1 IN (SELECT name FROM sqlite_schema)",
+        {table});
     SqlColumns columns;
     while (step(query)) {
       const std::string_view type = text_of(sqlite3_column_value(query.get(), 1));

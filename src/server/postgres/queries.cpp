@@ -18,7 +18,9 @@ bool is_logical_sql(const SqlCaller& caller, const Statement& statement,
   try {
     return caller.snapshot && !describe_sql(caller, statement.sql, parameters).empty();
   } catch (const semantic::Mistake&) {
-    return false;
+    // A column with no FROM is a mistake that logical SQL explains better.
+    return statement.node.find_all("fromClause").empty() &&
+           !statement.node.find_all("ColumnRef").empty();
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 
 #include "server/postgres/catalog.h"
@@ -50,7 +51,7 @@ class Translator {
          {std::pair("withClause", "WITH"), {"intoClause", "INTO"}, {"valuesLists", "VALUES"}}) {
       if (node[member]) refuse_syntax(words);
     }
-    scopes_.emplace_back();
+    scopes_.emplace_front();
     Translation query = node["larg"] ? combination(node) : plain_select(node);
     std::string order;
     for (const Node key : node["sortClause"].items()) {
@@ -64,7 +65,7 @@ class Translator {
       query.sql += fmt::format(" LIMIT coalesce({}, -1) OFFSET coalesce({}, 0)",
                                term(node["limitCount"]).sql, term(node["limitOffset"]).sql);
     }
-    scopes_.pop_back();
+    scopes_.pop_front();
     return query;
   }
 
@@ -110,7 +111,7 @@ class Translator {
       return add(target["name"] ? std::string(target["name"].text()) : implied_name(target["val"]),
                  term(target["val"]));
     }
-    for (const Relation& relation : scopes_.back()) {
+    for (const Relation& relation : scopes_.front()) {
       if (parts.size() > 1 && relation.name != qualifier(parts)) continue;
       if (relation.columns.empty()) add("oid", {"NULL"});
       for (const auto& [name, value] : relation.columns) add(name, value);
@@ -139,7 +140,7 @@ class Translator {
       relation.columns[i].second.sql.insert(0, table + '.');
       if (i < renamed.size()) relation.columns[i].first = renamed[i]["String"]["sval"].text();
     }
-    scopes_.back().push_back(std::move(relation));
+    scopes_.front().push_back(std::move(relation));
     return rows + ' ' + table;
   }
 
@@ -194,8 +195,8 @@ class Translator {
     const std::string_view table = qualifier(node["fields"].items());
     const std::string_view name = node["fields"].last_name();
     bool may_be_in_empty_table = false;
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      for (const Relation& relation : *scope) {
+    for (const std::vector<Relation>& scope : scopes_) {
+      for (const Relation& relation : scope) {
         if (!table.empty() && relation.name != table) continue;
         may_be_in_empty_table |= relation.columns.empty();
         for (const auto& [each, value] : relation.columns) {
@@ -217,12 +218,19 @@ class Translator {
     if (node["boolval"]) return truth(node["boolval"]["boolval"] ? "1" : "0");
     if (node["fval"]) return {'(' + std::string(node["fval"]["fval"].text()) + ')'};
     if (!node["ival"]) return node["isnull"] ? Term{"NULL"} : lacking("bit strings");
-    // The tree omits the value of a negative integer as it does that of zero.
     const Node written = node["ival"]["ival"];
-    const int64_t value = written
-                              ? written.number()
-                              : std::strtoll(statement_.sql.c_str() + offset_of(node), nullptr, 10);
+    const int64_t value = written ? written.number() : unwritten_integer(node);
     return {fmt::format("({})", value), TypeKind::kInteger};
+  }
+
+  /// The tree omits the value of a negative integer as it does that of zero.
+  int64_t unwritten_integer(Node node) const {
+    const char* text = statement_.sql.c_str() + offset_of(node);
+    char* end = nullptr;
+    const char* digits = text + std::strspn(text, "-( \t\r\n");
+    const int64_t size = std::strtoll(digits, &end, 10);
+    if (end == digits) refuse_syntax("a comment between a number and its sign");
+    return -size;
   }
 
   std::vector<Term> terms(Node list) {
@@ -324,7 +332,7 @@ class Translator {
 
   const Statement& statement_;
   const ColumnsOf& columns_of_;
-  std::deque<std::vector<Relation>> scopes_;  ///< The innermost is last.
+  std::deque<std::vector<Relation>> scopes_;  ///< The innermost is first.
   size_t tables_ = 0;
 };
 
