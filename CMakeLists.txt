@@ -10,7 +10,7 @@ include(cmake/targets.cmake)
 
 # A stage may use only those listed before it.
 foreach(stage base value pattern syntax vector builtins plan check optimizer
-              store state ingest exec semantic output engine cli server)
+              store state ingest sources exec semantic output engine cli server)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${stage}/CMakeLists.txt)
     add_subdirectory(src/${stage})
   endif()

@@ -44,6 +44,11 @@ add_test(NAME cli COMMAND ${SYSTEM_PYTHON} -B -m unittest discover
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT TRAWL=${PROJECT_BINARY_DIR}/trawl)
 
+add_test(NAME sources COMMAND ${SYSTEM_PYTHON} -B -m unittest discover
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/sources)
+set_tests_properties(sources PROPERTIES ENVIRONMENT
+  "TRAWL=${PROJECT_BINARY_DIR}/trawl;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/cli:${CMAKE_CURRENT_SOURCE_DIR}/server")
+
 add_test(NAME server COMMAND ${SYSTEM_PYTHON} -B -m unittest discover
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/server)
 set_tests_properties(server PROPERTIES

@@ -52,35 +52,9 @@ TypeKind kind_of_item(std::string_view text) {
 }
 
 TypeKind kind_of_column(const Cells& cells, size_t column) {
-  const auto is_number = [](TypeKind kind) {
-    return kind == TypeKind::kInteger || kind == TypeKind::kFloat;
-  };
-  std::optional<TypeKind> common;
-  for (size_t row = 0; row < cells.rows(); ++row) {
-    if (cells.at(row, column).empty()) continue;
-    const TypeKind kind = kind_of_item(cells.at(row, column));
-    if (common.value_or(kind) == kind) {
-      common = kind;
-    } else if (is_number(kind) && is_number(*common)) {
-      common = TypeKind::kFloat;
-    } else {
-      return TypeKind::kString;
-    }
-  }
-  return common.value_or(TypeKind::kString);
-}
-
-Word value_of_item(std::string_view text, TypeKind kind, Arena& arena) {
-  if (kind == TypeKind::kString) return make_bytes(arena, text, is_plain_text(text));
-  if (text.empty()) return kNull;
-  switch (kind) {
-    case TypeKind::kInteger: return make_integer(arena, *parse_integer(text));
-    case TypeKind::kFloat: return make_float(*parse_float(text));
-    case TypeKind::kBool: return text == "true" ? 1 : 0;
-    case TypeKind::kIpAddress: return make_address(arena, *parse_ip_address(text));
-    case TypeKind::kIpSubnet: return make_subnet(arena, *parse_ip_subnet(text));
-    default: return static_cast<Word>(parse_mac_address(text)->bits);
-  }
+  std::vector<std::string> items(cells.rows());
+  for (size_t row = 0; row < items.size(); ++row) items[row] = cells.at(row, column);
+  return kind_of_items(items);
 }
 
 TypeRef row_type(const Cells& cells, TypePool& types) {
@@ -109,6 +83,44 @@ TypeKind kind_of_text(std::string_view text) {
   return parse_mac_address(text) ? TypeKind::kMacAddress : TypeKind::kString;
 }
 
+TypeKind kind_of_items(std::span<const std::string> items) {
+  const auto is_number = [](TypeKind kind) {
+    return kind == TypeKind::kInteger || kind == TypeKind::kFloat;
+  };
+  std::optional<TypeKind> common;
+  for (const std::string& item : items) {
+    if (item.empty()) continue;
+    const TypeKind kind = kind_of_item(item);
+    if (common.value_or(kind) == kind) {
+      common = kind;
+    } else if (is_number(kind) && is_number(*common)) {
+      common = TypeKind::kFloat;
+    } else {
+      return TypeKind::kString;
+    }
+  }
+  return common.value_or(TypeKind::kString);
+}
+
+std::optional<Word> value_of_item(std::string_view text, TypeKind kind, Arena& arena) {
+  const auto as_word = [](const auto& parsed, auto make) {
+    return parsed ? std::optional<Word>(make(*parsed)) : std::nullopt;
+  };
+  switch (kind) {
+    case TypeKind::kString: return make_bytes(arena, text, is_plain_text(text));
+    case TypeKind::kInteger:
+      return as_word(parse_integer(text), [&](int64_t n) { return make_integer(arena, n); });
+    case TypeKind::kFloat: return as_word(parse_float(text), make_float);
+    case TypeKind::kBool:
+      return text == "true" || text == "false" ? std::optional<Word>(text == "true") : std::nullopt;
+    case TypeKind::kIpAddress:
+      return as_word(parse_ip_address(text), [&](auto ip) { return make_address(arena, ip); });
+    case TypeKind::kIpSubnet:
+      return as_word(parse_ip_subnet(text), [&](auto net) { return make_subnet(arena, net); });
+    default: return as_word(parse_mac_address(text), [](MacAddress mac) { return mac.bits; });
+  }
+}
+
 TypedValue read_csv_literal(std::string_view body, TypePool& types, Arena& arena) {
   const Cells cells = read_cells(body);
   const TypeRef type = row_type(cells, types);
@@ -117,7 +129,8 @@ TypedValue read_csv_literal(std::string_view body, TypePool& types, Arena& arena
     const NewWords record = allocate_record(arena, cells.width);
     for (size_t column = 0; column < cells.width; ++column) {
       record.parts[column] =
-          value_of_item(cells.at(row, column), type->fields[column].type->kind, arena);
+          value_of_item(cells.at(row, column), type->fields[column].type->kind, arena)
+              .value_or(kNull);
     }
     list.parts[row] = record.word;
   }

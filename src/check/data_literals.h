@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,5 +26,11 @@ TypedValue read_json_literal(std::string_view body, TypePool& types, Arena& aren
 
 /// IpAddress, IpSubnet or MacAddress if the text is one; otherwise String.
 TypeKind kind_of_text(std::string_view text);
+
+/// The kind of a column of CSV. Empty items do not count.
+TypeKind kind_of_items(std::span<const std::string> items);
+
+/// Nothing unless the text is a value of that kind, which is one that `kind_of_items` gives.
+std::optional<Word> value_of_item(std::string_view text, TypeKind kind, Arena& arena);
 
 }  // namespace trawl::check

@@ -35,7 +35,12 @@ class Shape {
   }
 
   TypeRef type(TypePool& types) const {
-    if (kind_ == TypeKind::kList) return types.list(parts_[0].type(types));
+    if (kind_ == TypeKind::kList) {
+      const TypeRef plain = types.list(parts_[0].type(types));
+      Type& list = types.blank() = *plain;
+      list.nullable_elements = parts_[0].has_null_;
+      return &list;
+    }
     if (kind_ != TypeKind::kRecord) return scalar_type(kind_.value_or(TypeKind::kString));
     std::vector<Field> fields(parts_.size());
     for (const auto& [name, index] : fields_) {

@@ -6,6 +6,7 @@
 #include "cli/loading.h"
 #include "cli/queries.h"
 #include "engine/checker.h"
+#include "engine/source_catalog.h"
 #include "output/listing.h"
 
 namespace trawl::cli {
@@ -76,7 +77,7 @@ ExitStatus check_command(const Settings& settings) {
                                    ? workspace_of(given_origin(settings)).dataset(snapshot)
                                    : engine::Dataset();
   engine::QueryOptions preparing = settings.query;
-  preparing.catalog = data.catalog;
+  preparing.catalog = engine::with_sources_of(settings.query.catalog, data.catalog);
   engine::Checker checker(
       data.view.get(), {preparing, run_options(settings), settings.show_secrets, print_diagnostic});
   if (settings.expression) checker.add(read_query(settings, 0));

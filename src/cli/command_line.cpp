@@ -65,6 +65,7 @@ void add_run_options(CLI::App& command, Settings& settings) {
       settings.origin.location);
   add_ingest_options(command, settings);
   add_oui_option(command, settings);
+  add_source_options(command, settings);
   add(command, "--memory", "SIZE", "The most that a query may use, such as 512MB",
       [&](const std::string& text) { settings.run.memory = parse_size(text); });
   add(command, "--timeout", "DURATION", "The longest that a query may run, such as 30s",
@@ -205,6 +206,7 @@ void declare_sql(CLI::App& command, Settings& settings) {
 void add_store_of_tables(CLI::App& command, Settings& settings) {
   add(command, "-s,--snapshot", "STORE",
       "A store, for the types of its tables; also TRAWL_SNAPSHOT", settings.origin.location);
+  add_source_options(command, settings);
 }
 
 void declare_lint(CLI::App& command, Settings& settings) {

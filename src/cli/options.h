@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "cli/console.h"
 #include "cli/settings.h"
+#include "engine/source_catalog.h"
 
 /// How Trawl's programs use CLI11. It is slow to compile, so one file of each includes this.
 namespace trawl::cli {
@@ -43,6 +44,17 @@ inline void add_input_options(CLI::App& command, Settings& settings) {
 inline void add_oui_option(CLI::App& command, Settings& settings) {
   add_many(command, "--oui", "FILE", "An IEEE registry of MAC address owners, as CSV",
            [&](const std::string& text) { settings.oui_files.push_back(text); });
+}
+
+inline void add_source_options(CLI::App& command, Settings& settings) {
+  const auto declare = [&catalog = settings.query.catalog](std::vector<sources::Source> more) {
+    catalog = engine::add_sources(catalog, std::move(more));
+  };
+  add_many(command, "--sources", "FILE",
+           "Files and databases to read as network.extensions, in TOML",
+           [declare](const std::string& text) { declare(sources::read_sources(text)); });
+  add_many(command, "--data", "NAME=FILE", "One such file: CSV, xlsx, JSON, XML or SQLite",
+           [declare](const std::string& text) { declare(sources::source_from_option(text)); });
 }
 
 inline bool asks_for_help(int argc, char** argv) {

@@ -8,6 +8,7 @@
 #include "cli/profile.h"
 #include "cli/queries.h"
 #include "engine/cache/plan_cache.h"
+#include "engine/source_catalog.h"
 
 namespace trawl::cli {
 namespace {
@@ -102,8 +103,8 @@ class Runner {
 
   void execute(const engine::Query& query) {
     Stream& out = standard_output();
-    const engine::Dataset data =
-        snapshot_ != nullptr ? workspace_.dataset(snapshot_, query) : engine::Dataset();
+    const engine::Dataset data = snapshot_ != nullptr ? workspace_.dataset(snapshot_, query)
+                                                      : engine::with_sources({}, query);
     const auto start = std::chrono::steady_clock::now();
     std::unique_ptr<RowSink> sink;
     std::unique_ptr<exec::Run> running;

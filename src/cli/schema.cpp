@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/loading.h"
 #include "engine/schema_path.h"
+#include "engine/source_catalog.h"
 #include "output/listing.h"
 
 namespace trawl::cli {
@@ -18,10 +19,23 @@ std::string description(const Field& field) {
   return !field.key ? doc : doc.empty() ? "key" : "key; " + doc;
 }
 
+/// The one that a path leads into, or all that it would list.
+engine::SetsRead extensions_on(std::string_view path) {
+  for (const std::string_view start : {"network.extensions", "extensions", "NetworkExtensions"}) {
+    if (!path.starts_with(start)) continue;
+    path.remove_prefix(std::min(start.size() + 1, path.size()));
+    return {{std::string(path.substr(0, path.find('.')))}, path.empty()};
+  }
+  return {};
+}
+
 }  // namespace
 
 ExitStatus schema_command(const Settings& settings) {
-  const auto catalog = workspace_of(given_origin(settings)).catalog();
+  const auto catalog =
+      engine::open_sources(engine::with_sources_of(settings.query.catalog,
+                                                   workspace_of(given_origin(settings)).catalog()),
+                           extensions_on(settings.schema_path));
   const Field found =
       engine::find_in_schema(settings.schema_path, catalog != nullptr ? *catalog : data_model());
   std::span<const Field> members(&found, 1);

@@ -5,6 +5,7 @@
 
 #include "engine/collect.h"
 #include "engine/coverage.h"
+#include "engine/source_catalog.h"
 #include "syntax/doc_comment.h"
 
 namespace trawl::engine {
@@ -118,7 +119,8 @@ bool Checker::examine(const QueryFile& file, const QueryText& text, CheckResult&
 
 void Checker::run(const QueryText& text, const std::shared_ptr<const Query>& query,
                   const QueryOptions& options, CheckResult& result) {
-  const View& view = snapshot_ != nullptr ? *snapshot_ : no_snapshot();
+  const Dataset data = with_sources({{std::shared_ptr<void>(), snapshot_}}, *query);
+  const View& view = data.view != nullptr ? *data.view : no_snapshot();
   const bool listed = is_report(*query);
   result.rows = collect_rows(query, view, options_.run,
                              {.filter = listed ? std::nullopt : violation_column(*query),

@@ -5,18 +5,35 @@
 #include "engine/derive/outline.h"
 #include "engine/library.h"
 #include "engine/module_folders.h"
+#include "engine/source_catalog.h"
 #include "plan/walk.h"
 
 namespace trawl::engine {
 namespace {
 
-std::optional<Place> find_network(const plan::Plan& plan) {
+std::optional<Place> find_network(const plan::Plan& plan, bool apart_from_extensions) {
   std::optional<Place> found;
+  const plan::Expr* excused = nullptr;
   plan::any_node(plan, [&](const plan::Expr& expr) {
-    if (expr.is(plan::Op::kNetwork)) found = expr.place;
+    if (apart_from_extensions && expr.is(plan::Op::kField) &&
+        expr.type->name == "NetworkExtensions")
+      excused = expr.args[0];
+    if (expr.is(plan::Op::kNetwork) && &expr != excused) found = expr.place;
     return found.has_value();
   });
   return found;
+}
+
+/// Compiles a query again if it names sources that are closed.
+template <class Compile>
+Query opening_sources(QueryText text, const QueryOptions& options, Compile compile) {
+  if (base_of(options.catalog) == options.catalog) return compile(std::move(text), options);
+  for (QueryOptions wider = options;;) {
+    Query query = compile(text, wider);
+    const CatalogRef opened = open_sources(wider.catalog, extensions_named(query));
+    if (opened == wider.catalog) return query;
+    wider.catalog = opened;
+  }
 }
 
 check::Options check_options(QueryText& text, const QueryOptions& options,
@@ -35,8 +52,9 @@ Compiled optimized(check::Compilation checked, const QueryOptions& options,
                     .sources = std::move(checked.sources),
                     .catalog = options.catalog};
   if (checked.plan == nullptr) return compiled;
-  compiled.network_use = find_network(*checked.plan);
   compiled.sets_read = find_sets_read(*checked.plan);
+  compiled.network_use =
+      find_network(*checked.plan, are_only_sources(compiled.sets_read, options.catalog));
   optimizer::Options passes = options.optimizer;
   passes.catalog = options.catalog.get();
   if (options.outlined) {
@@ -69,39 +87,45 @@ QueryText read_query_from_standard_input() {
   return {"<stdin>", read_source(local_files().standard_input())};
 }
 
-Query Query::prepare(QueryText text, const QueryOptions& options) {
-  const ModuleFolders modules(text, options);
-  const check::Options checking = check_options(text, options, modules);
-  Query query;
-  const auto compile = [&](std::string source, const check::Options& how) {
-    return optimized(check::compile(std::move(source), how), options, query.remarks_);
-  };
-  if (options.plans == nullptr || options.optimizer.explain || options.optimizer.rewrite) {
-    query.compiled_ = compile(std::move(text.text), checking);
-  } else {
-    std::tie(query.compiled_, query.plan_cache_) =
-        options.plans->get(std::move(text.text), checking, variant_of(options), compile);
-  }
-  return query;
+Query Query::prepare(QueryText written, const QueryOptions& given) {
+  return opening_sources(
+      std::move(written), given, [](QueryText text, const QueryOptions& options) {
+        const ModuleFolders modules(text, options);
+        const check::Options checking = check_options(text, options, modules);
+        Query query;
+        const auto compile = [&](std::string source, const check::Options& how) {
+          return optimized(check::compile(std::move(source), how), options, query.remarks_);
+        };
+        if (options.plans == nullptr || options.optimizer.explain || options.optimizer.rewrite) {
+          query.compiled_ = compile(std::move(text.text), checking);
+        } else {
+          std::tie(query.compiled_, query.plan_cache_) =
+              options.plans->get(std::move(text.text), checking, variant_of(options), compile);
+        }
+        return query;
+      });
 }
 
-Query Query::lint(QueryText text, const QueryOptions& options) {
-  const ModuleFolders modules(text, options);
-  check::Options checking = check_options(text, options, modules);
-  checking.lint = true;
-  auto [plan, diagnostics, sources] = check::compile(std::move(text.text), checking);
-  Query query;
-  query.compiled_ = {std::move(plan), std::move(diagnostics), std::move(sources)};
-  query.compiled_.catalog = options.catalog;
-  if (!query.compiled()) return query;
-  syntax::Diagnostics all;
-  for (const syntax::Diagnostic& warning : query.diagnostics()) all.report(warning);
-  for (optimizer::NullHazard& hazard : optimizer::find_null_hazards(query.plan())) {
-    all.report({syntax::Code::kMayBeNull, query.sources().span_of(hazard.place),
-                std::move(hazard.message), std::move(hazard.advice)});
-  }
-  query.compiled_.diagnostics = all.take();
-  return query;
+Query Query::lint(QueryText written, const QueryOptions& given) {
+  return opening_sources(
+      std::move(written), given, [](QueryText text, const QueryOptions& options) {
+        const ModuleFolders modules(text, options);
+        check::Options checking = check_options(text, options, modules);
+        checking.lint = true;
+        auto [plan, diagnostics, sources] = check::compile(std::move(text.text), checking);
+        Query query;
+        query.compiled_ = {std::move(plan), std::move(diagnostics), std::move(sources)};
+        query.compiled_.catalog = options.catalog;
+        if (!query.compiled()) return query;
+        syntax::Diagnostics all;
+        for (const syntax::Diagnostic& warning : query.diagnostics()) all.report(warning);
+        for (optimizer::NullHazard& hazard : optimizer::find_null_hazards(query.plan())) {
+          all.report({syntax::Code::kMayBeNull, query.sources().span_of(hazard.place),
+                      std::move(hazard.message), std::move(hazard.advice)});
+        }
+        query.compiled_.diagnostics = all.take();
+        return query;
+      });
 }
 
 std::unique_ptr<exec::Run> Query::start(const View& view, RowSink& sink,

@@ -4,6 +4,7 @@
 
 #include "base/file_system.h"
 #include "engine/collect.h"
+#include "engine/source_catalog.h"
 #include "engine/workspace.h"
 #include "pattern/glob.h"
 #include "value/time.h"
@@ -52,8 +53,15 @@ Waivers::Waivers(const View* view, const std::shared_ptr<const Catalog>& catalog
   if (view == nullptr || catalog == nullptr ||
       !catalog->find_type("NetworkExtensions")->find("waivers"))
     return;
-  const Table table = collect_rows({"waivers", "network.extensions.waivers.value"},
-                                   {.catalog = catalog}, *view, {});
+  const SetsRead read{{"waivers"}};
+  const CatalogRef opened = open_sources(catalog, read);
+  const TypeRef all = opened->find_type("NetworkExtensions");
+  const TypeRef rows = all->fields[*all->find("waivers")].type->fields[0].type;
+  if (!rows->is_collection() || !rows->element->is(TypeKind::kRecord))
+    throw Error(Error::Kind::kUsage, "the source `waivers` must be a list of records");
+  const Table table =
+      collect_rows({"waivers", "network.extensions.waivers.value"}, {.catalog = opened},
+                   *with_sources({{std::shared_ptr<void>(), view}}, opened, read).view, {});
   if (!table.row_type()->find("check"))
     throw Error(Error::Kind::kUsage, "the table `waivers` needs a column `check`");
   for (size_t row = 0; row < table.size(); ++row) {

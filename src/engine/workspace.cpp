@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/source_catalog.h"
 #include "store/indexes.h"
 #include "value/extended_catalog.h"
 
@@ -59,9 +60,11 @@ void require_same_tables(const Query& query, const Dataset& data) {
   const auto is_same = [](const Field& a, const Field& b) {
     return a.name == b.name && identical(a.type, b.type);
   };
-  if (query.catalog() == data.catalog || query.sets_read().is_empty() ||
-      tables_of(query.catalog()).empty() ||
-      std::ranges::equal(tables_of(query.catalog()), tables_of(data.catalog), is_same)) {
+  const std::vector<Field>& tables = tables_of(base_of(query.catalog()));
+  // Sources come after the tables, so with those it matters even that there are none.
+  const bool has_none = tables_of(query.catalog()).empty();
+  if (query.catalog() == data.catalog || query.sets_read().is_empty() || has_none ||
+      std::ranges::equal(tables, tables_of(base_of(data.catalog)), is_same)) {
     return;
   }
   throw Error(Error::Kind::kRun,
@@ -78,11 +81,13 @@ Query Workspace::lint(QueryText text, QueryOptions options) {
 /// Most queries read no table, and need not open the state file to find out their types.
 Query Workspace::compile(QueryText text, QueryOptions options,
                          Query (*how)(QueryText, const QueryOptions&)) {
-  options.catalog = index_catalog();
-  if (!has_state()) return how(std::move(text), options);
-  Query plain = how(text, options);
-  if (!plain.sets_read().all && !mentions_extensions(plain.sources())) return plain;
-  options.catalog = catalog();
+  const CatalogRef declared = std::exchange(options.catalog, index_catalog());
+  if (has_state()) {
+    Query plain = how(text, options);
+    if (!plain.sets_read().all && !mentions_extensions(plain.sources())) return plain;
+    options.catalog = catalog();
+  }
+  options.catalog = with_sources_of(declared, options.catalog);
   return how(std::move(text), options);
 }
 
@@ -99,7 +104,7 @@ Dataset Workspace::dataset(const std::shared_ptr<const store::Snapshot>& snapsho
                            const Query& query) {
   Dataset data = assemble(snapshot, query.sets_read());
   require_same_tables(query, data);
-  return data;
+  return with_sources(std::move(data), query);
 }
 
 std::string Workspace::version() {

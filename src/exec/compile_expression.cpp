@@ -2,6 +2,7 @@
 
 #include "exec/compiler.h"
 #include "exec/control_nodes.h"
+#include "exec/fetch_node.h"
 #include "exec/field_nodes.h"
 #include "exec/reuse_nodes.h"
 #include "exec/value_nodes.h"
@@ -200,6 +201,7 @@ NodePtr Compiler::compile_when(const Expr& expr, int loops) {
 }
 
 NodePtr Compiler::compile_builtin(const Expr& expr, int loops) {
+  if (expr.calls("_fetch")) return fetch_node(plan_, expr, compile(*expr.args[1], loops), fetches_);
   if (expr.calls("isEmpty") && expr.args[0]->is(Op::kLookup)) {
     if (NodePtr absence = compile_absence(*expr.args[0], loops)) return absence;
   }

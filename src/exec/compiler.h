@@ -138,6 +138,7 @@ class Compiler {
   /// snapshot.
   std::unordered_map<const Variable*, std::optional<ColumnId>> walked_;
   Nodes declarations_;
+  Nodes fetches_;
   /// The indexes so far, each with the first lookup that used it.
   std::vector<std::pair<const Expr*, NodePtr>> indexes_;
   std::vector<Step> steps_;

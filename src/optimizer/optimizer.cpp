@@ -16,6 +16,8 @@
 #include "optimizer/limit_counts.h"
 #include "optimizer/lookups.h"
 #include "optimizer/parallelize.h"
+#include "optimizer/pushdown/pushdown.h"
+#include "optimizer/pushdown/remote_reads.h"
 #include "optimizer/share_expressions.h"
 #include "optimizer/simplify.h"
 #include "optimizer/use_indexes.h"
@@ -54,6 +56,8 @@ constexpr Pass kPasses[] = {
     {"float-wheres", float_wheres},
     {"float-lets", float_lets},
     {"float-wheres", float_wheres, Pass::kAfterAChange},
+    {"pushdown", push_down},
+    {"", fetch_tables},
     {"indexes", use_indexes},
     {"lookups", lookups},
     {"", simplify, Pass::kAfterAChange},

@@ -26,6 +26,7 @@ struct Settings {
   size_t max_upload = size_t{1} << 30;
   std::optional<LogLevel> log_level;
   std::string log_file;
+  std::shared_ptr<const Catalog> sources;  ///< Has those of every network; null if there are none.
 };
 
 /// The value of a setting, as it was written.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/source_catalog.h"
 #include "engine/sql/sql_query.h"
 #include "server/api/job_label.h"
 
@@ -33,12 +34,14 @@ engine::SqlAccess access_for(const SqlCaller& caller, const StopSignal* stop) {
     const std::shared_ptr<const Repository> org = caller.site.library.repository();
     const RepositoryModules modules(*org, org->head());
     return caller.site.service.prepare(
-        std::move(text), {.modules = &modules, .catalog = caller.snapshot->whole().catalog});
+        std::move(text), {.modules = &modules,
+                          .catalog = engine::with_sources_of(caller.site.settings.sources,
+                                                             caller.snapshot->whole().catalog)});
   };
   access.dataset = [&caller, history](size_t snapshot, const engine::Query& query) {
     engine::Dataset data = caller.site.dataset(*history[snapshot], caller.user.role.rights);
     engine::require_same_tables(query, data);
-    return data;
+    return engine::with_sources(std::move(data), query);
   };
   access.on_answer = [&caller, history, began = Clock::now()](const engine::Query& query,
                                                               size_t snapshot,

@@ -172,6 +172,14 @@ class OverlayView final : public ForwardingView {
     }
   }
 
+  /// An extension of another overlay beneath this one keeps its ids.
+  void leave_to_base(ColumnId id, TypeRef type) {
+    if (id >= columns_.size()) columns_.resize(id + 1);
+    if (type->is_collection()) leave_to_base(inner().element_column(id), type->element);
+    for (size_t i = 0; type->is(TypeKind::kRecord) && i < type->fields.size(); ++i)
+      leave_to_base(inner().field_column(id, i), type->fields[i].type);
+  }
+
   void lay_out_extensions() {
     const TypeRef network = overlay_.catalog->network();
     const size_t field = *network->find("extensions");
@@ -182,10 +190,14 @@ class OverlayView final : public ForwardingView {
     };
     const ColumnId all = inner().field_column(kNetworkColumn, field);
     MemoryColumn& holder = add_way(all, network->fields[field].type, kNetworkColumn);
+    const size_t below = inner().info(all).type->fields.size();
+    for (size_t i = 0; i < below; ++i)
+      leave_to_base(holder.children.emplace_back(inner().field_column(all, i)),
+                    holder.type->fields[i].type);
     for (size_t i = 0; i < overlay_.extensions.size(); ++i) {
       const ColumnId one = holder.children.emplace_back(new_id());
       const ColumnId value = extension_values_.emplace_back(new_id());
-      const TypeRef type = holder.type->fields[i].type;
+      const TypeRef type = holder.type->fields[below + i].type;
       add_way(one, type, all).children = {value};
       lay_out(value, type->fields[0].type, one,
               &parts_.emplace_back(value, overlay_.extensions[i]));

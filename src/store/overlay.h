@@ -25,7 +25,7 @@ struct Overlay {
 
   /// The catalog with the extensions; null if there are none.
   std::shared_ptr<const Catalog> catalog;
-  std::vector<Load> extensions;  ///< For each of those in order, its one value.
+  std::vector<Load> extensions;  ///< The one value of each that the base lacks, in order.
 
   /// Is given the snapshot's facts about one of its records, and may change them.
   std::function<void(RecordFacts&)> amend_facts;

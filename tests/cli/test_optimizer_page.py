@@ -2,6 +2,7 @@
 
 import json
 import re
+import sqlite3
 from pathlib import Path
 
 from program import ProgramTest
@@ -19,8 +20,13 @@ class OptimizerPageTest(ProgramTest):
     def test_each_example_has_the_plan_shown(self):
         self.trawl("import", "--demo", "--into", "s")
         self.trawl("index", "create", "-s", "s", "devices.interfaces.mtu")
+        orders = sqlite3.connect(self.folder / "orders.db")
+        orders.executescript("CREATE TABLE orders (site TEXT, ports INTEGER);"
+                             "INSERT INTO orders VALUES ('ams', 48), ('osl', 8)")
+        orders.close()
         for name, query, plan in EXAMPLES:
             given = ("-e", query, "-s", "s") if name == "indexes" else ("-e", query, "--demo")
+            given += ("--data", "orders=orders.db")
             with self.subTest(name):
                 explained = self.trawl("explain", "--plain", *given)[0]
                 self.assertTrue(explained.startswith(plan), explained)

@@ -33,7 +33,8 @@ TEST(RandomQueries, AgreeWithPlainEvaluation) {
     EXPECT_GT(uses, count / 500) << name;
   }
   for (const std::string_view pass : optimizer::pass_names()) {
-    if (pass == "indexes") continue;  // See index_test.cpp.
+    if (pass == "indexes") continue;   // See index_test.cpp.
+    if (pass == "pushdown") continue;  // See tests/sources.
     fmt::print("{} fired in {}\n", pass, tally.fired[std::string(pass)]);
     EXPECT_GT(tally.fired[std::string(pass)], count / 20) << pass;
   }

@@ -173,8 +173,9 @@ Answerer::Answerer(std::optional<size_t> cache_bytes) {
 bool Answerer::uses_cache(const Request& request) const {
   // A time to live is another every second.
   const SetsRead& read = request.query->sets_read();
+  const auto expires = request.data.expires(read);
   return cache_ && request.use_cache && !request.profile &&
-         !(read.metadata && request.data.expires(read));
+         !(expires && (read.metadata || *expires <= std::chrono::system_clock::now()));
 }
 
 std::optional<Answer> Answerer::recall(const Request& request) {

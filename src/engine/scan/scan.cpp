@@ -120,7 +120,8 @@ void Scan::adopt(const Cursor& given, const ScanOptions& options) {
     refuse("the cursor is for the partitions " + given.partitions);
   if (given.data != cursor_.data) {
     refuse(
-        "the cursor is out of date: tags, locations, attributes or tables that the query reads "
+        "the cursor is out of date: tags, locations, attributes, tables or sources that the query "
+        "reads "
         "have changed, or your rights have; start the scan again");
   }
   choice_.partitions = Partitions(given.partitions);

@@ -1,6 +1,5 @@
 #include "ingest/capture/packed_tree.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,21 +9,12 @@
 #include <set>
 #include <utility>
 
-#include "base/companion.h"
+#include "base/module_entry.h"
 #include "ingest/capture/command.h"
 #include "modules/unpack.h"
 
 namespace trawl::ingest {
 namespace {
-
-using Unpack = decltype(&trawl_unpack);
-
-Unpack load_module(const std::string& name) {
-  void* module = dlopen(companion_path(name).c_str(), RTLD_NOW);
-  void* entry = module != nullptr ? dlsym(module, "trawl_unpack") : nullptr;
-  if (entry != nullptr) return reinterpret_cast<Unpack>(entry);
-  throw std::runtime_error(fmt::format("it needs {} beside the program ({})", name, dlerror()));
-}
 
 /// Without empty and `.` parts.
 std::string tidy_path(std::string_view path) {
@@ -50,7 +40,8 @@ class PackedTree final : public SourceTree, private modules::EntrySink {
       : stop_(stop) {
     root = revision.empty() ? path : path + '@' + revision;
     try {
-      load_module(module)(path.c_str(), revision.c_str(), *this);
+      module_entry<decltype(trawl_unpack)>(module, "trawl_unpack")(path.c_str(), revision.c_str(),
+                                                                   *this);
     } catch (const Error&) {
       throw;
     } catch (const std::runtime_error& error) {

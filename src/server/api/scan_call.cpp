@@ -5,6 +5,7 @@
 
 #include "engine/scan/projection.h"
 #include "engine/scan/scan.h"
+#include "engine/source_catalog.h"
 #include "server/api/handlers.h"
 #include "server/api/job_label.h"
 #include "server/api/reply_pipe.h"
@@ -27,7 +28,7 @@ engine::ScanOptions read_options(const Fields& body) {
 }
 
 /// Empty if the body gives a query instead.
-std::string described_query(const Fields& body, const Snapshot& snapshot) {
+std::string described_query(const Call& call, const Fields& body, const Snapshot& snapshot) {
   if (body.find("query") != nullptr || body.find("queryId") != nullptr) return "";
   engine::Projection projection{body.text("set").value_or("devices"),
                                 body.text("where").value_or(""),
@@ -38,7 +39,8 @@ std::string described_query(const Fields& body, const Snapshot& snapshot) {
     for (const auto& column : columns->get_object())
       projection.expressions.emplace_back(column.key(), select.required_text(column.key()));
   }
-  return projection.query_text(snapshot.whole().catalog);
+  return projection.query_text(
+      engine::with_sources_of(call.site.settings.sources, snapshot.whole().catalog));
 }
 
 /// A cursor goes on in its own snapshot, unless the URL names one.
@@ -107,7 +109,8 @@ void scan(Call& call) {
   options.records_per_second = std::exchange(submission.records_per_second, 0);
   const engine::ScanQuery query = engine::ScanQuery::prepare(
       [&](const engine::QueryOptions& with) {
-        compile(call, submission, snapshot.get(), with.optimizer, described_query(body, *snapshot));
+        compile(call, submission, snapshot.get(), with.optimizer,
+                described_query(call, body, *snapshot));
         return *submission.query;
       },
       {});
@@ -123,8 +126,8 @@ void scan(Call& call) {
       submit(call, submission, snapshot,
              {.label = JobLabel::of(call.rights(), *snapshot, submission.query_id).text(),
               .on_done = report_failure,
-              .work = Streaming{query, data, snapshot, std::move(options), pipe,
-                                *media_type != http::kJson}})
+              .work = Streaming{query, engine::with_sources(data, *query.query), snapshot,
+                                std::move(options), pipe, *media_type != http::kJson}})
           .key;
   call.exchange().on_abandon([&service = call.site.service, key] { service.abort(key); });
   pipe->belong_to(key);

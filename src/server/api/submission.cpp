@@ -4,6 +4,7 @@
 
 #include "base/decode_text.h"
 #include "cli/option_values.h"
+#include "engine/source_catalog.h"
 #include "server/api/job_label.h"
 
 namespace trawl::server {
@@ -79,7 +80,7 @@ engine::Request request_for(const Call& call, const Submission& submission,
   engine::Dataset data = call.dataset(snapshot);
   engine::require_same_tables(*submission.query, data);
   return {.query = submission.query,
-          .data = std::move(data),
+          .data = engine::with_sources(std::move(data), *submission.query),
           .user = call.user().name,
           .timeout = submission.timeout,
           .records_per_second = submission.records_per_second,
@@ -117,7 +118,9 @@ Submission read_submission(Call& call, const Fields& options) {
 }
 
 bool is_quick(const Submission& submission, const Settings& settings) {
-  return submission.is_short && submission.timeout <= settings.service.short_timeout;
+  // Even to compile may mean to wait for a source.
+  return settings.sources == nullptr && submission.is_short &&
+         submission.timeout <= settings.service.short_timeout;
 }
 
 SnapshotRef chosen_snapshot(const Call& call) {
@@ -144,11 +147,16 @@ void compile(Call& call, Submission& submission, const Snapshot* snapshot,
   const RepositoryModules modules(*org, written.serial);
   engine::QueryOptions options{.modules = &modules, .optimizer = optimizer};
   if (snapshot != nullptr) options.catalog = snapshot->whole().catalog;
+  options.catalog = engine::with_sources_of(call.site.settings.sources, options.catalog);
   if (const json::value* parameters = body.find("parameters")) {
     if (!parameters->is_object()) body.refuse("parameters", "an object");
     options.arguments_json = member_json(call.body_text(), "parameters");
   }
-  submission.query = call.site.service.prepare(std::move(written.text), std::move(options));
+  try {
+    submission.query = call.site.service.prepare(std::move(written.text), std::move(options));
+  } catch (const sources::SourceError& error) {
+    refuse_query(json::array(1, json::object{{"message", error.what()}}), "FINISHED", snapshot_id);
+  }
   if (submission.query->compiled()) return;
   const json::array errors = mistakes_in(*submission.query);
   record(call, submission, snapshot_id,

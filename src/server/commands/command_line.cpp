@@ -65,6 +65,7 @@ class CommandLine {
     cli::Settings& common = arguments_.common;
     cli::add_input_options(serve, common);
     cli::add_oui_option(serve, common);
+    cli::add_source_options(serve, common);
     add(serve, "--config", "FILE", "Settings, as TOML", arguments_.settings_file);
     add_many(serve, "--set", "NAME=VALUE", "A setting, which wins over the file's",
              [this](const std::string& text) {

@@ -22,6 +22,7 @@ Settings read_settings(const Arguments& arguments) {
   if (!arguments.settings_file.empty()) apply_settings_file(settings, arguments.settings_file);
   for (const auto& [name, text] : arguments.settings) apply_setting(settings, {name, text});
   settings.service.oui = cli::run_options(arguments.common).oui;
+  settings.sources = arguments.common.query.catalog;
   return settings;
 }
 
@@ -32,6 +33,8 @@ std::vector<Source> open_sources(const Arguments& arguments) {
   }
   std::vector<Source> sources;
   for (const engine::Origin& origin : origins) {
+    if (!origin.is_given() && arguments.common.query.catalog != nullptr)
+      return {{"sources", "sources", ingest::open_json("").snapshot}};
     if (!origin.is_given()) {
       throw Error(Error::Kind::kUsage,
                   "no network is given; pass `--snapshot STORE`, or try it with `--demo`");
