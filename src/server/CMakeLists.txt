@@ -1,5 +1,5 @@
 trawl_stage(server USES trawl_cli trawl_state Boost::json
-            PRIVATE CLI11::CLI11 OpenSSL::SSL PkgConfig::re2 PkgConfig::sodium PkgConfig::toml
+            PRIVATE CLI11::CLI11 OpenSSL::SSL PkgConfig::re2 PkgConfig::sodium
                     simdjson::simdjson SQLite::SQLite3)
 trawl_embed(trawl_server server_files api/openapi.json)
 trawl_embed(trawl_server catalog_files postgres/catalog.sql)

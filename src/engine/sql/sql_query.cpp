@@ -74,7 +74,8 @@ class Batch {
          .user = access_.user,
          .timeout = access_.timeout,
          .use_cache = !task.inputs},
-        {.label = access_.label, .on_done = [promise](const JobStatus& done) { promise->set_value(*done.answer); }});
+        {.label = access_.label,
+         .on_done = [promise](const JobStatus& done) { promise->set_value(*done.answer); }});
     running_.push_back({job.key, std::move(answer)});
   }
 

@@ -19,7 +19,7 @@ struct SqlAccess {
   std::function<Dataset(size_t snapshot, const Query&)> dataset;
   std::string user;
   semantic::Role role;
-  std::string label;  ///< Of each job.
+  std::string label;                                ///< Of each job.
   std::optional<std::chrono::nanoseconds> timeout;  ///< For each step.
   const StopSignal* stop = nullptr;
   /// If set, is told of each NQE query that has run, on the thread that called `run`.
