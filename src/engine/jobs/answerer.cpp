@@ -171,11 +171,11 @@ Answerer::Answerer(std::optional<size_t> cache_bytes) {
 }
 
 bool Answerer::uses_cache(const Request& request) const {
-  // A time to live is another every second.
+  // A time to live is another every second, and some sources never say when they have changed.
   const SetsRead& read = request.query->sets_read();
   const auto expires = request.data.expires(read);
   return cache_ && request.use_cache && !request.profile &&
-         !(expires && (read.metadata || *expires <= std::chrono::system_clock::now()));
+         !(expires && (read.metadata || *expires == std::chrono::system_clock::time_point::min()));
 }
 
 std::optional<Answer> Answerer::recall(const Request& request) {

@@ -65,7 +65,7 @@ State Database::state() {
   if (declaration.lifetime == 0 && declaration.probe.empty()) {
     static std::atomic<uint64_t> uses = 0;
     return {fmt::format("{:x}.{:x}", now.time_since_epoch().count(), ++uses),
-            system_clock::time_point()};
+            system_clock::time_point::min()};
   }
   State made;
   if (declaration.lifetime != 0) {

@@ -23,7 +23,8 @@ class Database {
   /// What the driver or the work throws becomes a SourceError, unless it is an Error already.
   void use(const Work& work, const modules::Poll& poll = {});
 
-  /// By its lifetime and its probe. With neither, it is new each time and has expired already.
+  /// By its lifetime and its probe. With neither, it is new each time, and expires at the least
+  /// time.
   State state();
 
  private:
