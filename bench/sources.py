@@ -12,6 +12,15 @@ from postgres import Postgres  # noqa: E402
 QUERY = """foreach o in network.extensions.orders.value group o.ports as ports by o.site as site
            select {site, orders: length(ports), ports: sum(ports)}"""
 SQL = "SELECT site, count(*), sum(ports) FROM orders GROUP BY site"
+MODEL = """
+physical.orders.source = "orders"
+dimensions.Site.levels = [{ name = "Name", size = 200 }]
+facts.Orders.measures = { Count = "count", Ports = "sum" }
+facts.Orders.sources = [
+  { table = "orders", columns = { "Site.Name" = "site", Count = "1", Ports = "ports" } },
+]
+areas.Sales.tables = { Site = "Site", Orders = "Orders" }
+"""
 
 
 def compare(trawl: str, server: Postgres, repeats: int) -> None:
@@ -19,9 +28,14 @@ def compare(trawl: str, server: Postgres, repeats: int) -> None:
     sources.write_text(
         f'[orders]\nkind = "postgresql"\nconnection = "{server.connection()}"\ntable = "orders"')
     table = Table("Groups", "psql, ms", "Trawl, ms", "Ratio", "Trawl, MB")
-    for name, order in ("Sorted", " order by site"), ("As they first appear", ""):
+    model = server.folder / "model.toml"
+    model.write_text(MODEL)
+    logical = ["sql", "--demo", "--model", str(model), "-e", "SELECT * FROM Sales"]
+    for name, order, command in [("Sorted", " order by site", []),
+                                 ("As they first appear", "", []),
+                                 ("In logical SQL", " order by site", logical)]:
         own = [str(server.programs / "psql"), "-X", server.connection(), "-c", SQL + order]
-        through = [trawl, "run", "--sources", str(sources), "-e", QUERY + order]
+        through = [trawl, *(command or ["run", "-e", QUERY + order]), "--sources", str(sources)]
         pairs = [(measure(own), measure(through)) for _ in range(repeats)]
         alone, _ = min(pair[0] for pair in pairs)
         seconds, memory = min(pair[1] for pair in pairs)

@@ -53,7 +53,8 @@ Operand SourceQuery::column(ColumnId id) const {
   return in_row(expr, [&](Operand value) {
     if (value.type == TypeKind::kNothing) value = coerce(value, TypeKind::kString, expr);
     value.literal.reset();
-    if (model_.is_in_calendar(id)) return day_of(value, static_cast<Period>(column.level), expr);
+    if (model_.is_in_calendar(id) && value.type != TypeKind::kString)
+      return day_of(value, static_cast<Period>(column.level), expr);
     // Filters then test what is grouped by, so that the result cache can apply them to groups.
     if (column.kind == Column::Kind::kAttribute)
       return Operand::nullable(value.type, value.value());
@@ -95,10 +96,11 @@ Step SourceQuery::aggregation(std::string purpose) const {
   for (size_t i = 0; i < keys_.size(); ++i) columns.push_back(fmt::format("key.c{}", i));
   for (size_t i = 0; i < aggregates_.size(); ++i)
     columns.push_back(fmt::format("a{}: {}", i, aggregates_[i]));
-  if (columns.empty()) columns.emplace_back("key.all");
-  return step(std::move(purpose), "",
-              fmt::format("group row as rows by {} as key\nselect {{{}}}\n", record_of("c", keys_),
-                          fmt::join(columns, ",\n        ")));
+  if (columns.empty()) columns.emplace_back("key");
+  return step(
+      std::move(purpose), "",
+      fmt::format("group row as rows by {} as key\nselect {{{}}}\n",
+                  keys_.empty() ? "0" : record_of("c", keys_), fmt::join(columns, ",\n        ")));
 }
 
 Step SourceQuery::lookup(ColumnId key, ColumnId value) const {

@@ -11,7 +11,8 @@ class SourceQuery {
  public:
   SourceQuery(const Model& model, const Source& source, const RowTypeOf& row_type_of);
 
-  /// A column that the source maps, in its `row`. That of a calendar gives a day.
+  /// A column that the source maps, in its `row`. That of a calendar gives a day, or text that
+  /// is still to be read as one, since a database can group by that.
   Operand column(ColumnId id) const;
 
   void add_filter(const std::string& condition);

@@ -133,7 +133,9 @@ class BranchPlanner {
     std::erase_if(shifts, [&](const Shift& shift) { return shift.calendar != calendar; });
     if (source_.history == calendar) return moments_[calendar] = snapshot_moment(shifts);
     const ColumnId year = model_.tables[calendar].levels[kYear].key;
-    Operand day = query_.add_key(query_.column(*find_path(model_, source_, year)->through));
+    const ColumnId finest = *find_path(model_, source_, year)->through;
+    Operand day = day_of(query_.add_key(query_.column(finest)),
+                         static_cast<Period>(model_.columns[finest].level), {});
     if (!shifts.empty()) {
       day = shift_day(day, working_period(model_, request_, calendar, shifts), shifts,
                       fmt::format("day{}", calendar), qualifiers_);

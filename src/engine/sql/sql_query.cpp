@@ -10,6 +10,7 @@
 #include "base/terminal_text.h"
 #include "engine/scan/scan.h"
 #include "engine/sql/step_inputs.h"
+#include "plan/walk.h"
 
 namespace trawl::engine {
 namespace {
@@ -31,6 +32,17 @@ std::shared_ptr<const Query> require_compiled(std::shared_ptr<const Query> query
   const auto mistake = std::ranges::find_if(query->diagnostics(), &syntax::Diagnostic::is_error);
   if (mistake == query->diagnostics().end()) return query;
   throw Error(Error::Kind::kUsage, fmt::format("{}: {}", place, mistake->message));
+}
+
+/// What a plan asks of databases.
+std::vector<std::string_view> requests_of(const plan::Plan& plan) {
+  std::vector<std::string_view> requests;
+  plan::any_node(plan, [&](const plan::Expr& expr) {
+    if (expr.calls("_fetch"))
+      requests.push_back(unbox<Matcher>(plan.slots[expr.args[0]->index].value)->text());
+    return false;
+  });
+  return requests;
 }
 
 /// Runs queries side by side. Those that are unfinished when it ends are aborted.
@@ -251,6 +263,11 @@ std::string SqlQuery::explain() const {
       text += fmt::format(" (result cache: {})", name_of(cache_uses_[i]));
     text += '\n';
     add_indented(step.text);
+    if (queries_[i] == nullptr) continue;
+    for (const std::string_view request : requests_of(queries_[i]->plan())) {
+      text += "  Sent to the source:\n";
+      add_indented(request);
+    }
   }
   return text;
 }
