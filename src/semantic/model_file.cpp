@@ -5,6 +5,7 @@
 
 #include "base/decode_text.h"
 #include "base/file_system.h"
+#include "base/letter_case.h"
 #include "semantic/files.h"
 #include "semantic/model.h"
 
@@ -114,7 +115,7 @@ class ModelReader {
   size_t newest(const std::vector<Named>& all, std::string_view name, const Node& node,
                 std::string_view what) const {
     for (size_t i = all.size(); i-- > 0;) {
-      if (same_name(all[i].name, name)) return i;
+      if (equal_ignoring_case(all[i].name, name)) return i;
     }
     fail(node.source(), fmt::format("there is no {} `{}`", what, name));
   }
@@ -173,7 +174,8 @@ class ModelReader {
   size_t add_table(const std::string& name, const Node& node) {
     require_plain(name, node);
     for (const LogicalTable& other : std::span(model_.tables).subspan(first_table_)) {
-      if (same_name(other.name, name)) fail(node.source(), fmt::format("`{}` is taken", name));
+      if (equal_ignoring_case(other.name, name))
+        fail(node.source(), fmt::format("`{}` is taken", name));
     }
     model_.tables.push_back({name});
     return model_.tables.size() - 1;
@@ -184,7 +186,7 @@ class ModelReader {
     column.table = table;
     column.name = model_.tables[table].name + '.' + name;
     for (const Column& other : model_.columns) {
-      if (other.table == table && same_name(other.name, column.name))
+      if (other.table == table && equal_ignoring_case(other.name, column.name))
         fail(node.source(), fmt::format("`{}` is taken", column.name));
     }
     model_.columns.push_back(std::move(column));
@@ -296,7 +298,8 @@ class ModelReader {
           }))
         fail(value->source(), "a row filter cannot test a measure or a calendar");
     }
-    std::erase_if(model_.areas, [&](const SubjectArea& old) { return same_name(old.name, name); });
+    std::erase_if(model_.areas,
+                  [&](const SubjectArea& old) { return equal_ignoring_case(old.name, name); });
     model_.areas.push_back(std::move(area));
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/letter_case.h"
 #include "syntax/nearest_name.h"
 
 namespace trawl::semantic {
@@ -66,7 +67,7 @@ class Binder {
     for (const SubjectArea& area : model_.areas) {
       if (!area.audience.has(role_)) continue;
       visible.push_back(area.name);
-      if (same_name(area.name, name.text)) area_ = &area;
+      if (equal_ignoring_case(area.name, name.text)) area_ = &area;
     }
     if (area_ == nullptr) {
       refuse(name, fmt::format("there is no subject area `{}`; there are: {}", name.text,
@@ -90,15 +91,15 @@ class Binder {
   std::vector<const SubjectArea::Item*> matches(std::string_view name) const {
     std::vector<const SubjectArea::Item*> found;
     for (const SubjectArea::Item* item : visible_) {
-      if (name == "*" || same_name(name, item->table + ".*") || same_name(name, item->name) ||
-          same_name(name, item->full_name()))
+      if (name == "*" || equal_ignoring_case(name, item->table + ".*") ||
+          equal_ignoring_case(name, item->name) || equal_ignoring_case(name, item->full_name()))
         found.push_back(item);
     }
     const size_t dot = name.find('.');
     if (!found.empty() || dot == name.npos || area_ == nullptr) return found;
     const std::string_view first = name.substr(0, dot);
-    const bool is_qualifier =
-        same_name(first, area_->name) || same_name(first, select_.from_alias) || first == "public";
+    const bool is_qualifier = equal_ignoring_case(first, area_->name) ||
+                              equal_ignoring_case(first, select_.from_alias) || first == "public";
     return is_qualifier ? matches(name.substr(dot + 1)) : found;
   }
 
@@ -211,10 +212,11 @@ class Binder {
       return items[number - 1].expr;
     }
     for (const Select::Item& item : select_.items) {
-      if (expr.kind == Kind::kName && same_name(item.alias, expr.text)) return resolve(item.expr);
+      if (expr.kind == Kind::kName && equal_ignoring_case(item.alias, expr.text))
+        return resolve(item.expr);
     }
     const auto is_named = [&](const Request::Item& item) {
-      return same_name(item.name, expr.text);
+      return equal_ignoring_case(item.name, expr.text);
     };
     const bool names_one = expr.kind == Kind::kName && std::ranges::count_if(items, is_named) == 1;
     return names_one ? std::ranges::find_if(items, is_named)->expr : resolve(expr);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/letter_case.h"
 #include "semantic/calendar.h"
 
 namespace trawl::semantic {
@@ -33,7 +34,7 @@ Operand SourceQuery::in_row(const Expr& expr, const std::function<Operand(Operan
       return read_field("row", row_type_->fields[*exact]);
     std::vector<std::string_view> names;
     for (const Field& field : row_type_->fields) {
-      if (same_name(field.name, name.text)) return read_field("row", field);
+      if (equal_ignoring_case(field.name, name.text)) return read_field("row", field);
       names.push_back(field.name);
     }
     refuse(name,

@@ -37,9 +37,4 @@ std::string to_string(const Expr& expr) {
                           : fmt::to_string(fmt::join(args, ' ' + expr.text + ' '));
 }
 
-bool same_name(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
-
 }  // namespace trawl::semantic

@@ -104,7 +104,4 @@ std::optional<int64_t> whole_number(const Expr& literal);
 /// As SQL, for people to read.
 std::string to_string(const Expr& expr);
 
-/// Whether they differ only in the case of A to Z.
-bool same_name(std::string_view a, std::string_view b);
-
 }  // namespace trawl::semantic

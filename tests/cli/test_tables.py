@@ -94,6 +94,14 @@ class Tables(StoreTest):
                 self.ask(f"foreach c in {ROWS} select {{c.id, c.cost, c.live}}"), expected
             )
 
+    def test_numbers_and_dates_that_have_one_reading(self):
+        rows = 'id,cost,ends\n1,"1,234.5",14.03.2030\n2,1234.5,3/14/2030\n3,"1.234,5",14 Mar 2030'
+        self.do("table", "put", "contracts", self.write("rows.csv", rows))
+        self.assertEqual(
+            self.ask(f"foreach c in {ROWS} select distinct {{c.cost, c.ends}}"),
+            [{"cost": 1234.5, "ends": "2030-03-14"}],
+        )
+
     def test_a_bad_row_is_placed_and_none_is_written(self):
         for content, message in {
             "id,ends\n1,2030-01-01\n2,01/02/2030": "rows.csv:3: `ends` is of type Date",

@@ -4,22 +4,18 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 
 #include "base/blanks.h"
 #include "base/csv_reader.h"
 #include "base/error.h"
+#include "base/letter_case.h"
 #include "base/line_counter.h"
+#include "sources/spelling.h"
 #include "value/typed_value.h"
 
 namespace trawl::engine {
 namespace {
-
-bool is_same_name(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
 
 class RowReader {
  public:
@@ -77,7 +73,7 @@ class RowReader {
   size_t column_named(std::string_view name) const {
     if (const auto column = schema_.row_type()->find(name)) return *column;
     const auto alike = std::ranges::find_if(
-        fields_, [&](const Field& field) { return is_same_name(field.name, name); });
+        fields_, [&](const Field& field) { return equal_ignoring_case(field.name, name); });
     if (alike == fields_.end()) reject(fmt::format("the table has no column `{}`", name));
     return alike - fields_.begin();
   }
@@ -122,7 +118,7 @@ class RowReader {
   void try_as_header(std::span<const std::string> cells) {
     const auto is_named = [&](size_t column) {
       return std::ranges::any_of(cells, [&](const std::string& cell) {
-        return is_same_name(trim(cell), fields_[column].name);
+        return equal_ignoring_case(trim(cell), fields_[column].name);
       });
     };
     if (!std::ranges::all_of(schema_.key(), is_named)) return;
@@ -159,7 +155,22 @@ class RowReader {
     if (type->is(TypeKind::kFloat) && separator == ';') std::ranges::replace(text, ',', '.');
     if (type->is(TypeKind::kBool) && (text == "TRUE" || text == "FALSE"))
       return text == "TRUE" ? 1 : 0;
-    return read_as_typed(text, type, arena_);
+    return read_as_typed(plain_spelling(text, type).value_or(text), type, arena_);
+  }
+
+  /// That of a number or a time, unless it could be read in two ways.
+  static std::optional<std::string> plain_spelling(std::string_view text, TypeRef type) {
+    const bool is_time = type->is(TypeKind::kDate) || type->is(TypeKind::kTimestamp);
+    if (!is_time && !type->is(TypeKind::kInteger) && !type->is(TypeKind::kFloat))
+      return std::nullopt;
+    const auto read = [&](bool other_way) {
+      return is_time ? sources::respell_time(text, other_way, false)
+                     : sources::respell_number(text, other_way);
+    };
+    const std::optional<std::string> one = read(false);
+    const std::optional<std::string> other = read(true);
+    if (one && other && one != other) return std::nullopt;
+    return one ? one : other;
   }
 
   std::string_view source_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/blanks.h"
+#include "base/letter_case.h"
 #include "base/number_text.h"
 #include "server/secrets.h"
 #include "server/warning.h"
@@ -31,7 +32,7 @@ bool matches(std::string_view pattern, std::string_view path, std::vector<std::s
 }
 
 std::optional<Credentials> basic_credentials(std::string_view header) {
-  if (!http::equal_ignoring_case(take_token(header), "Basic")) return std::nullopt;
+  if (!equal_ignoring_case(take_token(header), "Basic")) return std::nullopt;
   const std::string pair = from_base64(trim(header)).value_or("");
   const size_t colon = pair.find(':');
   if (colon == pair.npos) return std::nullopt;

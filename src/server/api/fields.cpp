@@ -9,6 +9,7 @@
 
 #include "base/blanks.h"
 #include "base/decode_text.h"
+#include "base/letter_case.h"
 #include "server/http/message.h"
 #include "server/rejection.h"
 
@@ -91,7 +92,7 @@ std::optional<size_t> Fields::choice(std::string_view name,
   const std::string given = text(name).value_or("");
   if (given.empty()) return std::nullopt;
   for (size_t index = 0; const std::string_view candidate : names) {
-    if (http::equal_ignoring_case(given, candidate)) return index;
+    if (equal_ignoring_case(given, candidate)) return index;
     ++index;
   }
   refuse(name, fmt::format("{}", fmt::join(names, " or ")));

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/letter_case.h"
 #include "server/api/call.h"
 #include "server/api/handlers.h"
 #include "server/wall_clock.h"
@@ -10,9 +11,8 @@ namespace {
 using enum Rejection::Status;
 
 std::shared_ptr<const Repository> repository_named(const Call& call, std::string_view name) {
-  if (http::equal_ignoring_case(name, "org")) return call.site.library.repository();
-  if (http::equal_ignoring_case(name, "fwd"))
-    return {std::shared_ptr<void>(), &Repository::built_in()};
+  if (equal_ignoring_case(name, "org")) return call.site.library.repository();
+  if (equal_ignoring_case(name, "fwd")) return {std::shared_ptr<void>(), &Repository::built_in()};
   throw Rejection(kNotFound,
                   fmt::format("There is no repository `{}`, only `org` and `fwd`.", name));
 }

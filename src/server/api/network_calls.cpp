@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/decode_text.h"
+#include "base/letter_case.h"
 #include "engine/collect.h"
 #include "server/api/call.h"
 #include "server/api/handlers.h"
@@ -108,7 +109,7 @@ void list_snapshots(Call& call) {
   const std::string state = call.request().parameter("state");
   json::object reply = network_json(network);
   json::array& snapshots = reply["snapshots"].emplace_array();
-  const bool any = state.empty() || http::equal_ignoring_case(state, kProcessed);
+  const bool any = state.empty() || equal_ignoring_case(state, kProcessed);
   for (size_t i = network.snapshots.size(); any && i > 0 && snapshots.size() < limit; --i) {
     snapshots.emplace_back(snapshot_json(*network.snapshots[i - 1], call));
   }

@@ -7,6 +7,7 @@
 #include <boost/asio/write.hpp>
 #include <ctime>
 
+#include "base/letter_case.h"
 #include "server/http/request_reader.h"
 
 namespace trawl::server::http {

@@ -7,6 +7,7 @@
 
 #include "base/blanks.h"
 #include "base/decode_text.h"
+#include "base/letter_case.h"
 #include "base/number_text.h"
 #include "value/text_form.h"
 
@@ -77,11 +78,6 @@ Response error_response(const Request& request, int status, std::string_view mes
           .body = fmt::format(R"({{"httpMethod":{},"apiUrl":{},"message":{}{}}})",
                               quoted(request.method), quoted(request.path()), quoted(message),
                               members)};
-}
-
-bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 std::string_view take_until(std::string_view& text, char separator) {

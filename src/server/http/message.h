@@ -75,8 +75,6 @@ using Handler = std::function<void(const std::shared_ptr<Exchange>&)>;
 Response error_response(const Request& request, int status, std::string_view message,
                         std::string_view members = {});
 
-bool equal_ignoring_case(std::string_view a, std::string_view b);
-
 /// Takes what comes before the next `separator` off `text`, and the separator too.
 std::string_view take_until(std::string_view& text, char separator);
 
