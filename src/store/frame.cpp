@@ -73,6 +73,8 @@ struct DecodeRun {
 };
 
 struct DecodeAt {
+  static constexpr size_t kScattered = 64;
+
   const char* codes;
   std::span<const Word> rows;
   Word* out;
@@ -81,6 +83,11 @@ struct DecodeAt {
   [[gnu::always_inline]] void run(const Decoder decoder) const {
     const Word* const at = rows.data();
     const size_t count = rows.size();
+    // Rows that lie far apart each miss the cache, and more misses overlap if none is waited for.
+    if (count > 1 && row_of(at[count - 1]) - row_of(at[0]) > count * kScattered) {
+      for (size_t i = 0; i < count; ++i)
+        __builtin_prefetch(codes + size_t{row_of(at[i])} * kWidth, 0, 2);
+    }
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; ++i) {
       out[i] = word_of<kMode>(decoder, load<kWidth>(codes, row_of(at[i])));
