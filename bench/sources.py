@@ -31,11 +31,12 @@ def compare(trawl: str, server: Postgres, repeats: int) -> None:
     model = server.folder / "model.toml"
     model.write_text(MODEL)
     logical = ["sql", "--demo", "--model", str(model), "-e", "SELECT * FROM Sales"]
-    for name, order, command in [("Sorted", " order by site", []),
-                                 ("As they first appear", "", []),
-                                 ("In logical SQL", " order by site", logical)]:
+    by_site = " order by site"
+    for name, order, command in [("Sorted", by_site, ["run", "-e", QUERY + by_site]),
+                                 ("As they first appear", "", ["run", "-e", QUERY]),
+                                 ("In logical SQL", by_site, logical)]:
         own = [str(server.programs / "psql"), "-X", server.connection(), "-c", SQL + order]
-        through = [trawl, *(command or ["run", "-e", QUERY + order]), "--sources", str(sources)]
+        through = [trawl, *command, "--sources", str(sources)]
         pairs = [(measure(own), measure(through)) for _ in range(repeats)]
         alone, _ = min(pair[0] for pair in pairs)
         seconds, memory = min(pair[1] for pair in pairs)
